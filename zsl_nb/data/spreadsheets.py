@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Grid', 'MOST_BYTES', 'text_grid', 'workbook_grid', 'find_table', 'readings', 'column_kind', 'number_column',
-           'word_columns', 'Sheet', 'parse', 'read_sheet']
+           'word_columns', 'Sheet', 'parse', 'read_sheet', 'conform']
 
 # %% ../../nbs/07_spreadsheets.ipynb #a037b3a0
 import csv
@@ -228,3 +228,19 @@ def read_sheet(source: str | Path | pd.DataFrame, like: dict[str, str] | None = 
         raise ZslError(f"{name} is not UTF-8 text. Save it as 'CSV UTF-8' or as .xlsx.") from error
     except (ZslError, OSError, KeyError, csv.Error, zipfile.BadZipFile) as error:
         raise ZslError(f"{name}: {getattr(error, 'strerror', None) or error}") from error
+
+# %% ../../nbs/07_spreadsheets.ipynb #696ed286
+def conform(new: Sheet, training: Sheet) -> pd.DataFrame:
+    "The rows of `new`, with the columns of `training`."
+    spelling = {name_key(name): name for name in training.table.columns}
+    table = new.table.rename(columns=lambda name: spelling.get(name_key(name), name))
+    for column, kind in training.kinds.items():
+        if kind == "words" and name_key(column) in map(name_key, new.kinds):
+            theirs = new.table.loc[:, new.table.columns.map(name_key).str.startswith(name_key(f"{column}::"))]
+            zeros = np.where(theirs.notna().any(axis=1), 0, np.nan)
+            ours = training.table.columns[training.table.columns.str.startswith(f"{column}::")]
+            table = table.assign(**{name: zeros for name in ours if name not in table})
+        elif {kind, new.kinds.get(column)} == {"percent", "number"}:
+            if (training.table if kind == "number" else table)[column].max() > 1:
+                raise ZslError(f"The column '{column}' has % signs in only one of the two tables. Write both one way.")
+    return _matched(table, list(training.table.columns))
