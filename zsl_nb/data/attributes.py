@@ -6,7 +6,7 @@
 __all__ = ['AttributeTransform', 'Classes', 'describe']
 
 # %% ../../nbs/02_attributes.ipynb #757573c9
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -27,26 +27,33 @@ class AttributeTransform:
     low: list[float]
     span: list[float]
     mean: list[float]  # after scaling
-    power: float = 1.0
+    power: float
+    centre: list[float]  # subtracted after the power
 
     @classmethod
-    def fit(cls, seen_rows: pd.DataFrame, one_scale: bool = False, power: float = 1.0) -> "AttributeTransform":
+    def fit(
+        cls, seen_rows: pd.DataFrame, one_scale: bool = False, power: float = 1.0, centre: bool = False
+    ) -> "AttributeTransform":
         rows = seen_rows.loc[:, seen_rows.max() > seen_rows.min()]
         if rows.shape[1] < 2:
             raise ZslError("Fewer than two attributes differ among the classes with images. Add attributes that do.")
         low = 0 * rows.min() if one_scale else rows.min()
         span = low + rows.max().max() if one_scale else rows.max() - low
-        return cls(list(rows.columns), low.tolist(), span.tolist(), ((rows - low) / span).mean().tolist(), power)
+        plain = cls(list(rows.columns), low.tolist(), span.tolist(), ((rows - low) / span).mean().tolist(), power, [])
+        return replace(plain, centre=(centre * plain._filled(rows).mean(0)).tolist())
 
     def scaled(self, rows: pd.DataFrame) -> Array:
         "Steps 1 and 2. Blanks stay NaN."
         return np.asarray((rows[self.names].to_numpy(float) - self.low) / self.span)
 
-    def vectors(self, rows: pd.DataFrame) -> Tensor:
-        "Unit-length class vectors: (classes, attributes)."
+    def _filled(self, rows: pd.DataFrame) -> Array:
         scaled = self.scaled(rows).clip(-1, 2)
         filled = np.ascontiguousarray(np.where(np.isnan(scaled), self.mean, scaled))
-        return F.normalize(torch.tensor(np.sign(filled) * np.abs(filled) ** self.power), dim=1).float()
+        return np.asarray(np.sign(filled) * np.abs(filled) ** self.power)
+
+    def vectors(self, rows: pd.DataFrame) -> Tensor:
+        "Unit-length class vectors: (classes, attributes)."
+        return F.normalize(torch.tensor(self._filled(rows) - self.centre), dim=1).float()
 
     def present(self, rows: pd.DataFrame) -> Tensor:
         "Which attributes each class has: (classes, attributes)."

@@ -140,7 +140,9 @@ class Tail(nn.Module):
         return super().train(False)
 
     def forward(self, x: Tensor) -> Tensor:
-        rows: Tensor = self.layers(x if x.dtype == torch.uint8 else x.float())
+        if x.is_floating_point():  # and not pixels
+            x = x.to(torch.bfloat16 if torch.is_autocast_enabled(x.device.type) else torch.float32)
+        rows: Tensor = self.layers(x)
         side, channels, local = self.shape
         if channels > local:
             rows = torch.cat([rows[:, 1:], rows[:, :1].expand(-1, side * side, -1)], dim=2)

@@ -12,21 +12,21 @@ from typing import Literal
 import torch
 import torch.nn.functional as F
 from torch import Tensor
+
+from ..data.attributes import Classes
 from ..features.backbone import Shape
 from .alignment import alignment_loss
 from .contrast import attribute_contrast_loss, class_contrast_loss
 from .encoder import AttributeEncoder, attention, wanted
 from .semantics import SemanticEncoders, cosine, unit
-from ..method import Batch, Method
+from ..messages import ZslError
+from ..method import Batch, Method, Regularisers, average, jittered
 from ..options import option
 from ..pagzsl.prototypes import Prototypes, regression_loss
 
-from ..data.attributes import Classes
-from ..messages import ZslError
-
 # %% ../../nbs/34_hdafl.ipynb #2f842312
 @dataclass(frozen=True)
-class HdaflOptions:
+class HdaflOptions(Regularisers):
     "The settings that belong to HDAFL."
 
     alpha: float = option(25.0, "The scale of Eq. 1", 1e-2, 1e3)
@@ -68,7 +68,7 @@ class HDAFL(Method):
         self.weights = {name: getattr(options, name) for name in ("mse", "aal", "acl", "ccl")}
 
     def scores(self, f: Tensor, vectors: Tensor) -> Tensor:
-        return self.options.alpha * cosine(f.mean((1, 2)), self.semantics.classes(vectors, self.seen))
+        return self.options.alpha * cosine(average(f), self.semantics.classes(vectors, self.seen))
 
     def attribute_maps(self, f: Tensor) -> Tensor:
         maps: Tensor = self.kernels(f)
@@ -76,13 +76,14 @@ class HDAFL(Method):
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         f, labels, o = batch.features, batch.labels, self.options
-        h = f.mean((1, 2), keepdim=True)
-        rivals = self.seen if o.softmax_over == "seen" else torch.cat([self.seen, self.unseen])
-        losses = {"cls": F.cross_entropy(self.scores(h, rivals), labels)}
+        h, seen = average(f), jittered(self.seen, self.training * o.jitter)
+        prototypes = self.semantics.classes(seen if o.softmax_over == "seen" else torch.cat([seen, self.unseen]), seen)
+        scores = o.alpha * cosine(F.dropout(h, o.dropout, self.training), prototypes)
+        losses = {"cls": F.cross_entropy(scores, labels, label_smoothing=o.smoothing)}
         if o.mse or o.aal or o.acl:
             losses |= self._attribute_losses(f[..., : self.shape.local], labels)
         if o.ccl:
-            losses["ccl"] = class_contrast_loss(h.flatten(1), labels, o.class_tau)
+            losses["ccl"] = class_contrast_loss(h, labels, o.class_tau)
         return losses
 
     def _attribute_losses(self, f: Tensor, labels: Tensor) -> dict[str, Tensor]:

@@ -9,6 +9,8 @@ __all__ = ['ChannelAttention', 'SpatialAttention', 'CBAM']
 import torch
 from torch import Tensor, nn
 
+from ..method import average, peak
+
 # %% ../../nbs/20_cbam.ipynb #98aff857
 class ChannelAttention(nn.Module):
     "Eq. 1: a gate (B, C) for a map (B, H, W, C)."
@@ -19,7 +21,7 @@ class ChannelAttention(nn.Module):
         self.w0, self.w1 = nn.Linear(channels, hidden, bias=False), nn.Linear(hidden, channels, bias=False)
 
     def forward(self, f: Tensor) -> Tensor:
-        f_avg, f_max = f.mean((1, 2)), f.amax((1, 2))
+        f_avg, f_max = average(f), peak(f)
         return torch.sigmoid(self.w1(self.w0(f_avg).relu() + self.w0(f_max).relu()))
 
 # %% ../../nbs/20_cbam.ipynb #ec481f0d
@@ -31,7 +33,7 @@ class SpatialAttention(nn.Module):
         self.conv = nn.Conv2d(2, 1, kernel_size=7, padding=3, bias=False)
 
     def forward(self, f_c: Tensor) -> Tensor:
-        summary = torch.stack([f_c.mean(3), f_c.amax(3)], dim=1)  # (B, 2, H, W)
+        summary = torch.stack([f_c.sum(3) / f_c.shape[3], f_c.max(3).values], dim=1)  # (B, 2, H, W)
         return torch.sigmoid(self.conv(summary))[:, 0]
 
 # %% ../../nbs/20_cbam.ipynb #1327b4aa
@@ -45,16 +47,16 @@ class CBAM(nn.Module):
         nn.init.zeros_(self.spatial.conv.weight)
 
     def gates(self, f: Tensor) -> tuple[Tensor, Tensor]:
-        "f_C (B, H, W, C) of Eq. 2, and M_S (B, H, W) of Eq. 3."
-        f_c = self.channel(f)[:, None, None] * f
-        return f_c, self.spatial(f_c)
+        "M_C (B, C) and M_S (B, H, W)."
+        m_c = self.channel(f)
+        return m_c, self.spatial(m_c[:, None, None] * f)  # Eq. 2
 
     def forward(self, f: Tensor) -> Tensor:
         "F (B, H, W, C) of Eq. 4."
-        f_c, m_s = self.gates(f)
-        return m_s[..., None] * f_c
+        m_c, m_s = self.gates(f)
+        return m_s[..., None] * m_c[:, None, None] * f
 
     def pooled(self, f: Tensor) -> Tensor:
         "g (B, C), the mean of F over the positions."
-        f_c, m_s = self.gates(f)
-        return (m_s.flatten(1)[:, None] @ f_c.flatten(1, 2))[:, 0] / m_s[0].numel()
+        m_c, m_s = self.gates(f)
+        return m_c * average(m_s[..., None] * f)

@@ -11,18 +11,18 @@ from typing import Literal
 
 import torch.nn.functional as F
 from torch import Tensor, nn
+
+from ..data.attributes import Classes
 from ..features.backbone import Shape
-from ..method import Batch, Method, dot
+from ..method import Batch, Method, Regularisers, average, dot, jittered
 from ..options import option
 from .cbam import CBAM
 from .consistency import consistency_loss
 from .prototypes import Prototypes, regression_loss
 
-from ..data.attributes import Classes
-
 # %% ../../nbs/23_pagzsl.ipynb #b2c19998
 @dataclass(frozen=True)
-class PagzslOptions:
+class PagzslOptions(Regularisers):
     "The settings that belong to PA-GZSL."
 
     temperature: float = option(1.0, "Tau of Eq. 5", 1e-3, 1e3)
@@ -33,7 +33,6 @@ class PagzslOptions:
     reduction: int = option(16, "The ratio r of Eq. 1", 1)
     prototype_input: Literal["backbone", "refined"] = option("backbone", "Whether Eq. 7 reads f or CBAM's output")
     peak_scale: float = option(0.05, "Multiplies the peaks in Eq. 8", 1e-4, 1e4)
-    dropout: float = option(0.3, "Dropout on the pooled feature", high=0.9)
 
 # %% ../../nbs/23_pagzsl.ipynb #7adea8a0
 class PAGZSL(Method):
@@ -53,7 +52,7 @@ class PAGZSL(Method):
         self.teacher_decay = options.ema if options.con else None
 
     def scores(self, f: Tensor, vectors: Tensor) -> Tensor:
-        g = self.cbam.pooled(f) if self.cbam else f.mean((1, 2))
+        g = self.cbam.pooled(f) if self.cbam else average(f)
         g = F.dropout(g, self.options.dropout, self.training)
         return dot(self.w(g), vectors) / self.options.temperature
 
@@ -66,8 +65,8 @@ class PAGZSL(Method):
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         f, labels, teacher = batch
-        scores = self.scores(f, self.seen)
-        losses = {"cls": F.cross_entropy(scores, labels)}
+        scores = self.scores(f, jittered(self.seen, self.training * self.options.jitter))
+        losses = {"cls": F.cross_entropy(scores, labels, label_smoothing=self.options.smoothing)}
         if teacher is not None:
             losses["con"] = consistency_loss(scores, teacher)
         if self.options.reg:

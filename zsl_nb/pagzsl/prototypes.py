@@ -8,7 +8,8 @@ __all__ = ['Prototypes', 'regression_loss']
 # %% ../../nbs/21_prototypes.ipynb #f88f7d52
 import torch.nn.functional as F
 from torch import Tensor, nn
-from ..method import wide
+
+from ..method import peak, wide
 
 # %% ../../nbs/21_prototypes.ipynb #4fc50d57
 class Prototypes(nn.Module):
@@ -25,4 +26,4 @@ class Prototypes(nn.Module):
 # %% ../../nbs/21_prototypes.ipynb #f4d5e5c6
 def regression_loss(maps: Tensor, targets: Tensor, scale: float = 1.0) -> Tensor:
     "Eq. 8, for `maps` (B, H, W, K) and `targets` (B, K)."
-    return F.mse_loss(scale * maps.amax((1, 2)), targets)
+    return F.mse_loss(scale * peak(maps), targets)

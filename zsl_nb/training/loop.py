@@ -15,10 +15,6 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import torch
 from torch import Tensor, nn
-from .checkpoints import Checkpoint, History
-from .episodes import Episodes, RandomBatches
-from .model import Model
-from .settings import Settings
 
 from ..data.dataset import Dataset
 from ..features.inputs import LiveInputs, ahead
@@ -26,6 +22,10 @@ from ..hardware import Hardware, seeded
 from ..messages import ZslError, progress, say
 from ..method import Batch
 from ..pagzsl.consistency import Teacher
+from .checkpoints import Checkpoint, History
+from .episodes import Episodes, RandomBatches
+from .model import Model
+from .settings import Settings
 
 # %% ../../nbs/44_loop.ipynb #776d8ca3
 class Draw(NamedTuple):

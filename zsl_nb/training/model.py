@@ -13,7 +13,6 @@ import numpy as np
 import pandas as pd
 import torch
 from torch import Tensor, nn
-from .settings import METHODS, Settings
 
 from ..data.attributes import AttributeTransform, describe
 from ..data.dataset import Dataset
@@ -22,6 +21,7 @@ from ..features.inputs import CachedInputs, LiveInputs, ahead, chunks
 from ..hardware import Hardware, seeded
 from ..method import Method, wide
 from ..metrics import Array
+from .settings import METHODS, Settings
 
 # %% ../../nbs/42_model.ipynb #478e9b78
 def make_backbone(settings: Settings) -> Backbone:
@@ -55,7 +55,7 @@ def new_model(
 
 def model_for(data: Dataset, backbone: Backbone, settings: Settings) -> Model:
     "A model before training, with its transform fitted to the seen rows of `data`."
-    transform = AttributeTransform.fit(data.table[data.seen], data.one_scale, settings.power)
+    transform = AttributeTransform.fit(data.table[data.seen], data.one_scale, settings.power, settings.centre)
     return new_model(backbone, settings, data.table, data.seen, transform)
 
 # %% ../../nbs/42_model.ipynb #0a0a74a1

@@ -29,6 +29,7 @@ class Settings:
     gamma: float | None = option(None, "A gamma to use as it is, which skips the calibration run", -1e6, 1e6)
     fold: int = option(1, "Which set of validation classes to use", 1, 3)
     power: float = option(1.0, "Attribute values are raised to this before rows are normalised", 0.1, 4)
+    centre: bool = option(False, "Whether the mean seen row is subtracted before rows are normalised")
 
     backbone: str = option("vit_small_patch14_dinov2.lvd142m", "A timm model")
     pretrained: bool = option(True, "False gives random weights, for tests and timings")
@@ -72,8 +73,9 @@ METHODS: dict[str, type[Method]] = {"hdafl": HDAFL, "pa-gzsl": PAGZSL}
 _RESNET101 = {"backbone": "resnet101.tv_in1k", "tune": "all", "grid": 0, "crop": 0.875, "peak_scale": 1.0}
 PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     "quick": {
-        "hdafl": {"optimizer": "sgd", "lr": 0.02, "tail_lr": 0.005, "weight_decay": 1e-4, "power": 0.5},
-        "pa-gzsl": {},
+        "hdafl": {"optimizer": "sgd", "lr": 0.02, "tail_lr": 0.005, "weight_decay": 1e-4}
+        | {"power": 0.5, "centre": True, "jitter": 0.7, "dropout": 0.3},
+        "pa-gzsl": {"power": 0.7, "centre": True, "jitter": 0.5, "dropout": 0.3, "smoothing": 0.2},
     },
     "paper": {
         "hdafl": _RESNET101
@@ -83,15 +85,15 @@ PRESETS: dict[str, dict[str, dict[str, Any]]] = {
         "pa-gzsl": _RESNET101
         | {"sampler": "random", "batch": 64, "epochs": 30, "steps": None, "schedule": "constant"}
         | {"lr": 1e-3, "tail_lr": 1e-6, "head_epochs": 5, "pretrain_epochs": 10}
-        | {"reg": 0.1, "con": 100.0, "dropout": 0.0},
+        | {"reg": 0.1, "con": 100.0},
     },
 }
 
 # %% ../../nbs/41_settings.ipynb #c9c03cf9
-_TOY = {"backbone": "resnet18.a1_in1k", "size": 128, "skip": 2, "epochs": 6}
+_TOY = {"backbone": "resnet18.a1_in1k", "size": 128, "skip": 2, "epochs": 6, "tail_lr": 3e-3}
 BY_DATA: dict[tuple[str, str, str], dict[str, Any]] = {
-    ("toy", "quick", "hdafl"): _TOY,
-    ("toy", "quick", "pa-gzsl"): _TOY,
+    ("toy", "quick", "hdafl"): _TOY | {"optimizer": "adam", "lr": 3e-3, "weight_decay": 0, "mse": 30, "hidden": 256},
+    ("toy", "quick", "pa-gzsl"): _TOY | {"lr": 3e-3, "reg": 30, "dropout": 0},
     ("sun", "paper", "hdafl"): {"ways": 8, "mse": 0.5},
     ("sun", "paper", "pa-gzsl"): {"reg": 0.05, "con": 1000.0},
     ("awa2", "paper", "pa-gzsl"): {"reg": 0.01, "con": 1.0, "pretrain_epochs": 0},
@@ -138,4 +140,7 @@ def check_fit(settings: Settings, given: Mapping[str, Any], data: Dataset) -> No
                 f"{name}={given[name]} is more than the {most} {unit} that training has. Use {most} or fewer."
             )
     for name in given.keys() & ({"batch"} if settings.sampler == "episodes" else {"ways", "shots"}):
-        raise ZslError(f"'{name}' has no effect with sampler={settings.sampler}. Set the other sampler, or drop it.")
+        if getattr(settings, name) != getattr(Settings, name):
+            raise ZslError(
+                f"'{name}' has no effect with sampler={settings.sampler}. Set the other sampler, or drop it."
+            )
