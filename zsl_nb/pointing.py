@@ -11,7 +11,6 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 import torch
-from .predict import Predictor, named_pictures
 
 from .data.benchmarks import crop_part_positions
 from .data.dataset import Dataset
@@ -19,6 +18,7 @@ from .data.toy import part_positions
 from .files import data_root
 from .messages import ZslError
 from .metrics import Array
+from .predict import Predictor, named_pictures
 
 # %% ../nbs/63_pointing.ipynb #bb943ebe
 RADIUS = 0.15

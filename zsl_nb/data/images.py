@@ -9,14 +9,15 @@ __all__ = ['Picture', 'MOST_PIXELS', 'EXTENSIONS', 'View', 'as_rgb', 'read_image
 # %% ../../nbs/03_images.ipynb #e96f13df
 import math
 import os
-import warnings
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
 from pathlib import Path
 from typing import Literal, TypeAlias, TypeVar
 
 import numpy as np
 from PIL import Image, ImageOps
+
 from ..messages import ZslError, listing
 from ..metrics import Array
 
@@ -45,8 +46,9 @@ def as_rgb(image: Image.Image) -> Image.Image:
     return image.convert("RGB")
 
 # %% ../../nbs/03_images.ipynb #1e34b1de
-def read_image(picture: Picture, draft: bool = False) -> Image.Image:
+def read_image(picture: Picture | BytesIO, draft: bool = False) -> Image.Image:
     "An RGB image from a file or a PIL image. A `draft` decodes JPEGs small, which is enough to check them."
+    name = picture if isinstance(picture, Path | str) else getattr(picture, "name", "The image")
     try:
         if isinstance(picture, Image.Image):
             return as_rgb(picture)
@@ -55,11 +57,11 @@ def read_image(picture: Picture, draft: bool = False) -> Image.Image:
                 image.draft(None, (1, 1))
             return as_rgb(image)
     except Image.DecompressionBombError as error:
-        raise ZslError(f"{picture}: it has more pixels than the limit of {MOST_PIXELS:,}") from error
+        raise ZslError(f"{name}: it has more pixels than the limit of {MOST_PIXELS:,}") from error
     except Image.UnidentifiedImageError as error:
-        raise ZslError(f"{picture}: not an image in a known format") from error
+        raise ZslError(f"{name}: not an image in a known format") from error
     except (OSError, ValueError, SyntaxError) as error:
-        raise ZslError(f"{picture}: {getattr(error, 'strerror', None) or error}") from error
+        raise ZslError(f"{name}: {getattr(error, 'strerror', None) or error}") from error
 
 # %% ../../nbs/03_images.ipynb #3d5703a1
 EXTENSIONS = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif", ".heic", ".heif"}

@@ -1,0 +1,49 @@
+# Every target works on a fresh clone that has Python 3.11 or later and make.
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+
+.PHONY: demo test lab export refresh docs bench bench-gpu results
+
+demo: .venv/library  ## Train both methods on toy birds and draw their attribute maps
+	"$(BIN)/python" -m zsl_nb.demo
+
+test: .venv/dev  ## Lint, types, a fresh export and every notebook. FLAGS=real adds the tests on the files in ZSL_DATA
+	"$(BIN)/python" .ci/test.py $(FLAGS)
+
+lab: .venv/dev  ## Open the book in JupyterLab
+	"$(BIN)/jupyter" lab nbs
+
+export: .venv/dev  ## Format and clean the notebooks, and write zsl_nb/ from them
+	"$(BIN)/ruff" format --quiet
+	"$(BIN)/nbdev_clean"
+	"$(BIN)/nbdev_export"
+
+refresh: export  ## Run the notebooks in NBS, or all of them, and store their outputs
+	"$(BIN)/python" .ci/refresh.py $(NBS)
+
+docs: .venv/dev  ## Build the site in _docs/ and README.md. Needs Quarto
+	@command -v quarto >/dev/null || { echo "Install Quarto first: https://quarto.org/docs/get-started/"; exit 2; }
+	"$(BIN)/nbdev_docs"
+	"$(BIN)/nbdev_readme"
+
+bench: .venv/library  ## Time the library against plain PyTorch on the CPU, and measure its memory
+	"$(BIN)/python" benchmarks/speed.py
+	"$(BIN)/python" benchmarks/memory.py
+
+bench-gpu: .venv/library  ## Check a GPU against the CPU, and time fine-tuning on it
+	"$(BIN)/python" benchmarks/gpu.py
+
+results: .venv/library  ## Train both methods on cub-crops and write the main results
+	"$(BIN)/python" benchmarks/main_results.py
+
+.venv/bin/python:
+	$(PYTHON) -m venv .venv
+
+.venv/library: settings.ini setup.py | .venv/bin/python
+	"$(BIN)/python" -m pip install --quiet -e .
+	touch $@
+
+.venv/dev: settings.ini setup.py | .venv/bin/python
+	"$(BIN)/python" -m pip install --quiet -e ".[dev]"
+	touch $@ .venv/library
