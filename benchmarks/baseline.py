@@ -1,7 +1,7 @@
 """Both methods as a competent researcher would first write them.
 
 Eager 32-bit PyTorch, vectorised, with PIL transforms in a DataLoader and an EMA loop over tensors. The code reads the
-weights of a library model, so that the two can be shown to compute the same losses, but calls none of its methods' code.
+weights of a library model, so that the two can be shown to compute the same losses, but shares no method code with it.
 """
 
 import copy
@@ -50,7 +50,9 @@ def hdafl_losses(m: Any, f: Tensor, y: Tensor) -> dict[str, Tensor]:
     o, e, k = m.options, m.encoder, m.seen.shape[1]
     h = F.normalize(f.mean((1, 2)), dim=1)
     class_prototypes = F.normalize(m.semantics.to_class(semantic_hidden(m, noisy(m) * k**0.5)), dim=1)
-    attribute_prototypes = F.normalize(m.semantics.to_attribute(semantic_hidden(m, torch.eye(k, device=f.device))), dim=1)
+    attribute_prototypes = F.normalize(
+        m.semantics.to_attribute(semantic_hidden(m, torch.eye(k, device=f.device))), dim=1
+    )
 
     f = f.flatten(1, 2)[..., : m.shape.local]
     maps = m.kernels.p(f)
@@ -66,7 +68,9 @@ def hdafl_losses(m: Any, f: Tensor, y: Tensor) -> dict[str, Tensor]:
     cos, same, same_class = z @ z.T, attribute[:, None] == attribute, y[:, None] == y
     positive, negative = hardest(cos, same.clone().fill_diagonal_(False), o.mu), hardest(-cos, ~same, o.epsilon)
     return {
-        "cls": F.cross_entropy(o.alpha * F.normalize(F.dropout(h, o.dropout, m.training), dim=1) @ class_prototypes.T, y),
+        "cls": F.cross_entropy(
+            o.alpha * F.normalize(F.dropout(h, o.dropout, m.training), dim=1) @ class_prototypes.T, y
+        ),
         "mse": F.mse_loss(o.peak_scale * maps.max(1).values, m.seen[y]),
         "aal": (distance[own] - 0.5 * distance.masked_fill(own, math.inf).min(1).values).relu().mean(),
         "acl": supervised_contrast(cos, positive, negative, o.attribute_tau),
@@ -99,7 +103,7 @@ class PlainLearner:
     def __init__(self, model: Model, settings: Settings, network: torch.nn.Module | None = None) -> None:
         self.model: Any = copy.deepcopy(model)
         if network is not None:
-            self.model.tail = network
+            self.model.add_module("tail", network)
         self.teacher = copy.deepcopy(self.model).eval() if settings.method == "pa-gzsl" else None
         parts = (self.model.method, settings.lr), (self.model.tail, settings.tail_lr)
         groups = [{"params": part.parameters(), "lr": rate} for part, rate in parts]

@@ -80,10 +80,10 @@ def fine_tuning(method: str, data: Dataset, hardware: Hardware) -> Iterator[dict
     views = [settings.augment, "shift"][: 1 + batches.for_teacher]
     loaded = zip(baseline.loader(baseline.Pictures(data.images, settings.size, views), chosen, hardware.device), chosen)
 
-    def plain_step() -> None:
+    def plain_step() -> float:
         pictures, indices = next(loaded)
         x, *weak = (view.to(hardware.device, non_blocking=True) for view in pictures)
-        plain.step(x, torch.tensor(data.labels[indices]).to(hardware.device), weak[0] if weak else None)
+        return plain.step(x, torch.tensor(data.labels[indices]).to(hardware.device), weak[0] if weak else None)
 
     def our_time(learner: Learner) -> tuple[float, float]:
         draws = ahead(batches, range(warm_up + count), hardware.device)

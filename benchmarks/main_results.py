@@ -35,7 +35,9 @@ def main(seeds: list[int]) -> None:
             row |= {name: run.metrics[name] for name in FIGURES}
             for name in ("T1", "H"):
                 row[f"{name}_low"], row[f"{name}_high"] = run.metrics[f"{name}_interval"]
-            results.put(row | {"seconds": round(seconds), "memory_gb": gigabytes, "machine": machine(inputs.hardware.device)})
+            results.put(
+                row | {"seconds": round(seconds), "memory_gb": gigabytes, "machine": machine(inputs.hardware.device)}
+            )
             if seed == 0:
                 for part, rates in pointing_game(run.predictor, data).iterrows():
                     pointing.put({"method": method, "part": part, **rates}, decimals=1)

@@ -29,7 +29,14 @@ def measured(*arguments: str) -> tuple[float, float]:
 
 def main() -> None:
     results = Results(RESULTS / "memory.csv", ["images"])
-    settings = "--backbone=resnet18.a1_in1k", "--size=128", "--set=skip=2", "--set=views=1", "--epochs=1", "--device=cpu"
+    settings = (
+        "--backbone=resnet18.a1_in1k",
+        "--size=128",
+        "--set=skip=2",
+        "--set=views=1",
+        "--epochs=1",
+        "--device=cpu",
+    )
     for count in (2_000, 20_000):
         with scratch() as folder:
             data = made_up(Sizes(50, 85, 31), photographs(folder / "drawn", count, (64, 48)))

@@ -51,12 +51,16 @@ def matrix_rate(hardware: Hardware) -> float:
 def share_of_rate(function: Callable[[], object], time: float, hardware: Hardware) -> float:
     """The arithmetic in `function`, done in `time`, as a percentage of the machine's matrix-product rate."""
     attention = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu
-    with FlopCounterMode(display=False, custom_mapping={attention: lambda q, *_, **__: 4 * q.numel() * q[2]}) as counter:
+    with FlopCounterMode(
+        display=False, custom_mapping={attention: lambda q, *_, **__: 4 * q.numel() * q[2]}
+    ) as counter:
         function()
     return float(100 * counter.get_total_flops() / 1e9 / time / matrix_rate(hardware))
 
 
-def both_learners(model: Model, settings: Settings, hardware: Hardware, draw: Draw) -> tuple[Learner, baseline.PlainLearner]:
+def both_learners(
+    model: Model, settings: Settings, hardware: Hardware, draw: Draw
+) -> tuple[Learner, baseline.PlainLearner]:
     """Our learner after a few steps, and a plain one from the same weights that is seen to give the same losses."""
     ours = Learner(model, settings, hardware)
     model.eval()  # no dropout, so that the two can be compared
@@ -79,7 +83,9 @@ def head_steps(shape: Shape, sizes: Sizes, images: int, hardware: Hardware) -> l
     transform = AttributeTransform.fit(data.table, one_scale=True)
     torch.manual_seed(0)
     method = METHODS["hdafl"](shape, describe(transform, data.table, data.seen), settings.options)
-    torch.nn.init.normal_(method.get_parameter("kernels.p.weight"), std=2 / shape.local**0.5)  # as peaked as trained maps
+    torch.nn.init.normal_(
+        method.get_parameter("kernels.p.weight"), std=2 / shape.local**0.5
+    )  # as peaked as trained maps
     features = torch.randn(images, shape.side**2, shape.channels, requires_grad=True)
     draw = Draw(features, None, torch.randperm(sizes.seen)[: images // 2].repeat_interleave(2))
     ours, plain = both_learners(Model(Tail([], shape), method, transform), settings, hardware, draw)
@@ -126,7 +132,12 @@ def extraction(name: str, paths: list[Path]) -> Row:
     @torch.no_grad()
     def plain() -> None:
         batches = np.arange(len(paths)).reshape(-1, 32).tolist()
-        torch.cat([network.forward_features(x) for (x,) in baseline.loader(baseline.Pictures(paths, 224, ["plain"]), batches, CPU)])
+        torch.cat(
+            [
+                network.forward_features(x)
+                for (x,) in baseline.loader(baseline.Pictures(paths, 224, ["plain"]), batches, CPU)
+            ]
+        )
 
     def ours() -> None:
         with scratch():
@@ -155,7 +166,8 @@ def warm_step(method: str, backbone: str, data: Dataset) -> tuple[float, float]:
         return plain.step(x, labels[chosen], x)
 
     plain_s, ours_s = in_turn(
-        lambda: [plain_step(step) for step in range(repeat)], lambda: [ours.step(batches(step)) for step in range(repeat)]
+        lambda: [plain_step(step) for step in range(repeat)],
+        lambda: [ours.step(batches(step)) for step in range(repeat)],
     )
     return plain_s / repeat, ours_s / repeat
 
@@ -170,7 +182,9 @@ def frozen_runs() -> Iterator[Row]:
         plain_image, our_image = extracted["resnet50"]["baseline_s"], extracted["resnet50"]["ours_s"]
         with scratch():
             for method in METHODS:
-                plain, ours = (step_count * time for time in warm_step(method, BACKBONES["resnet50"], made_up(CUB, paths)))
+                plain, ours = (
+                    step_count * time for time in warm_step(method, BACKBONES["resnet50"], made_up(CUB, paths))
+                )
                 cold = plain + (32 * step_count + 4731) * plain_image, ours + 11788 * our_image
                 yield row(f"{method}-frozen-run", *cold, hardware, status="projected")
                 yield row(f"{method}-warm-run", plain, ours, hardware, status="projected")
@@ -207,7 +221,9 @@ def prediction() -> Iterator[Row]:
 def one_prediction(run: Run, paths: list[Path], more: pd.DataFrame) -> Row:
     inputs, table = run.predictor.inputs, pd.concat([run.trained.table, more])
     pixels = inputs.pixels([(path, "plain", [0]) for path in paths]).split(inputs.batch)
-    bare, ours = in_turn(lambda: [inputs.through_trunk(x) for x in pixels], lambda: predict(run.predictor, paths, table), rounds=2)
+    bare, ours = in_turn(
+        lambda: [inputs.through_trunk(x) for x in pixels], lambda: predict(run.predictor, paths, table), rounds=2
+    )
     return row(f"predict-{run.trained.settings.method}", bare / len(paths), ours / len(paths), inputs.hardware)
 
 
@@ -234,7 +250,11 @@ GROUPS = {
 
 if __name__ == "__main__":
     results = Results(RESULTS / "speed.csv", ["case", "device"])
-    rates = {precision: matrix_rate(Hardware("cpu", precision)) for precision in ("fp32", "bf16")[: 1 + Hardware("cpu").bf16]}
+    rates = {
+        precision: matrix_rate(Hardware("cpu", precision)) for precision in ("fp32", "bf16")[: 1 + Hardware("cpu").bf16]
+    }
     for group in sys.argv[1:] or GROUPS:
         for measured in GROUPS[group]():
-            results.put(measured | {"machine": machine(CPU), "matrix_gflops": round(rates[measured["precision"]])}, decimals=4)
+            results.put(
+                measured | {"machine": machine(CPU), "matrix_gflops": round(rates[measured["precision"]])}, decimals=4
+            )

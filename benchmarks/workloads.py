@@ -38,13 +38,15 @@ def scratch() -> Iterator[Path]:
 
 
 def photographs(folder: Path, count: int, size: tuple[int, int] = (500, 375)) -> list[Path]:
-    """Distinct JPEG files, by default of CUB's usual size, with enough grain to cost as much as photographs to decode."""
+    """Distinct JPEG files, by default of CUB's usual size, grainy enough to decode as slowly as photographs."""
     birds, (width, height) = species(), size
     drawn = [np.asarray(draw_bird(birds.iloc[number], number).resize(size), np.int16) for number in range(16)]
 
     def write(number: int) -> Path:
         grain = np.random.default_rng(number).integers(-10, 11, (height, width, 1), np.int16)
-        Image.fromarray((drawn[number % 16] + grain).clip(0, 255).astype(np.uint8)).save(path := folder / f"{number}.jpg", quality=90)
+        Image.fromarray((drawn[number % 16] + grain).clip(0, 255).astype(np.uint8)).save(
+            path := folder / f"{number}.jpg", quality=90
+        )
         return path
 
     folder.mkdir(parents=True, exist_ok=True)

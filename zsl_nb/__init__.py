@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 # %% ../nbs/84_package.ipynb #50a388d4
 if TYPE_CHECKING:
     from zsl_nb.api import Run, evaluate, load, train  # noqa: F401
-
     from zsl_nb.data.own import from_frames  # noqa: F401
     from zsl_nb.data.sources import check, load_data  # noqa: F401
     from zsl_nb.messages import ZslError  # noqa: F401

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from .explain import Explanation, explain
-from .new_classes import Rows, with_classes
-from .predict import Images, Predictor, predict
 
 from .data.images import Picture
 from .data.sources import Source, load_data
+from .explain import Explanation, explain
+from .new_classes import Rows, with_classes
+from .predict import Images, Predictor, predict
 from .training.loop import Watch
 from .training.protocol import evaluate_run, run_protocol
 from .training.runs import open_run, read_metrics

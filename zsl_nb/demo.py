@@ -13,12 +13,12 @@ from typing import Any
 import pandas as pd
 import torch
 from matplotlib.figure import Figure
-from .api import Run, train
-from .explain import draw_map, label
-from .pointing import pointing_game
 
+from .api import Run, train
 from .data.dataset import Dataset
 from .data.toy import toy
+from .explain import draw_map, label
+from .pointing import pointing_game
 from .training.settings import METHODS
 
 # %% ../nbs/69_demo.ipynb #7e8aebca

@@ -42,7 +42,7 @@ def draw_map(ax: Axes, pixels: Tensor, values: Tensor, title: str) -> None:
     size, grid = len(pixels), values.float().cpu().numpy()
     height = (grid - grid.min()) / max(np.ptp(grid), 1e-12)
     ax.imshow(pixels, extent=(0, size, size, 0))
-    shade = np.dstack([np.zeros((*grid.shape, 3)), 0.8 * (1 - height**2)])
+    shade = np.dstack([np.zeros((*grid.shape, 3)), 0.7 * (1 - height**2)])
     ax.imshow(shade, extent=(0, size, size, 0), interpolation="bilinear")
     y, x = (np.array(np.unravel_index(grid.argmax(), grid.shape)) + 0.5) * size / len(grid)
     ax.plot(x, y, "o", markersize=15, markerfacecolor="none", markeredgecolor="cyan")
@@ -94,27 +94,24 @@ def explain(predictor: Predictor, seen: Seen, table: pd.DataFrame) -> Explanatio
     figure.ranking = ranking = rank(predictor, seen, table, top=5)
     pair = table.loc[ranking["class"][:2]]
     figure.credits = credit = credits(predictor, seen.features, pair).sort_values(ascending=False)
-    winner, runner_up = (
-        pd.Series(v.numpy(), predictor.model.transform.names) for v in predictor.model.transform.vectors(pair)
-    )
-    more = (winner > runner_up)[credit.index]
-    upper, lower = figure.subfigures(2, 1, height_ratios=[1.1, 1])
+    transform = predictor.model.transform
+    winner, runner_up = (pd.Series(row, transform.names) for row in transform.scaled(pair))
+    gap = (winner - runner_up).fillna(0)[credit.index]
+    best = credit[(gap != 0) & (credit > 0.02 * credit.max())][:7]
+    bars = best.rename(lambda name: name if gap[name] > 0 else f"less {name.removeprefix('has_')}")
+    if handicap := predictor.run.calibration.gamma * np.diff(predictor.seen(pair).astype(int)).item():
+        bars["(seen-unseen calibration)"] = handicap
+    upper, lower = np.ravel(np.array(figure.subfigures(2, 1, height_ratios=[1.1, 1])))
 
     picture, classes, reasons = upper.subplots(1, 3, width_ratios=[1.2, 1, 1])
     picture.imshow(seen.pixels[0])
     picture.set(xticks=[], yticks=[], xlabel="" if ranking.fits[0] else "This image fits no class")
     draw_ranking(classes, predictor, ranking)
-    best = credit[credit > 0.02 * credit.max()][:7]
-    draw_bars(
-        reasons,
-        best.rename(lambda n: n if more[n] else f"less {n.removeprefix('has_')}"),
-        "credit, in units of score",
-        "C2",
-    )
+    draw_bars(reasons, bars, "credit, in units of score", ["C2"] * len(best) + ["grey"])
     reasons.set_title(f"for {label(pair.index[0])}\nover {label(pair.index[1])}", fontsize=9)
 
-    has = winner.index[predictor.model.transform.present(pair)[0].numpy()]
-    shown = [name for name in best.index if more[name]] + list(winner[has].sort_values(ascending=False).index)
+    has = winner.index[transform.present(pair)[0].numpy()]
+    shown = [name for name in best.index if gap[name] > 0] + list(winner[has].sort_values(ascending=False).index)
     for ax, panel in zip_longest(lower.subplots(1, 5), _maps(predictor, seen, list(dict.fromkeys(shown)))):
         draw_map(ax, seen.pixels[0], panel[1], panel[0]) if panel else ax.set_axis_off()
     return figure

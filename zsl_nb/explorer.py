@@ -52,8 +52,8 @@ class Picker:
     def __init__(self, run: Run, data: Dataset | None) -> None:
         self.run, self.pictures, self.last = run, dict[str, Path | io.BytesIO](), dict[str, Seen]()
         if data is not None:
-            indices = pd.Series(np.r_[data.test_unseen, data.test_seen] if len(data.test) else data.trainval)
-            for index in indices.groupby(data.labels[indices]).head(2):
+            indices = np.r_[data.test_unseen, data.test_seen] if len(data.test) else data.trainval
+            for index in map(int, pd.Series(indices).groupby(data.labels[indices]).head(2)):
                 self.pictures[f"{data.table.index[data.labels[index]]}: {data.images[index].name}"] = data.images[index]
         self.menu = widgets.Dropdown(options=list(self.pictures), description="Image")
         self.upload = widgets.FileUpload(accept="image/*")

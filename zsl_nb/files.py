@@ -17,6 +17,7 @@ from pathlib import Path
 
 import pandas as pd
 import platformdirs
+
 from .messages import ZslError
 
 # %% ../nbs/81_files.ipynb #0d0e830a

@@ -24,7 +24,7 @@ _T = TypeVar("_T")
 def has_fast_bf16(device: torch.device) -> bool:
     "Whether `device` multiplies bfloat16 matrices in hardware."
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 # %% ../nbs/82_hardware.ipynb #b5d017ac

@@ -40,7 +40,8 @@ def with_classes(run: Trained, more: Rows | None) -> pd.DataFrame:
     table = pd.concat([run.table.drop(rows.index, errors="ignore"), rows])
     check_size(*table.shape)
     for name in rows.index:
-        if len(twins := table.index[np.isclose(table, rows.loc[name], equal_nan=True).all(1)].drop(name)):
+        alike = np.flatnonzero(np.isclose(table, rows.loc[name], equal_nan=True).all(1))
+        if len(twins := table.index[alike].drop(name)):
             raise ZslError(f"'{name}' has the same attributes as '{twins[0]}', so the two can't be told apart.")
     return table
 
@@ -49,7 +50,7 @@ def _check_scale(run: Trained, rows: pd.DataFrame) -> None:
     transform = run.model.transform
     for name, scaled in zip(rows.index, transform.scaled(rows)):
         far = np.array(transform.names)[(scaled < -1) | (scaled > 2)].tolist()
-        if 2 * len(far) > max(2, np.count_nonzero(np.nan_to_num(scaled))):
+        if 2 * len(far) > max(2, int((np.abs(scaled) > 0).sum())):
             raise ZslError(f"'{name}' is far outside the training table in {listing(far, 5)}. Use that table's units.")
         if far:
             say(f"Note: '{name}' is far outside the training table in {listing(far, 5)}, and is capped there.")

@@ -32,10 +32,10 @@ def peaks(maps: torch.Tensor) -> Array:
 
 def hit_rates(points: Array, has: pd.DataFrame, parts: Mapping[str, Array]) -> pd.DataFrame:
     "Hits in percent, by part. `points` is (B, K, 2), `has` (B, K), and each part's positions (B, sides, 2)."
-    rows = {}
+    rows: dict[str, dict[str, float]] = {}
     for part, places in parts.items():
         named = has.columns.str.contains(rf"^(?:has_)?{part}[ _]")
-        counted = has.to_numpy()[:, named] & ~np.isnan(places).all((1, 2))[:, None]
+        counted = has.to_numpy()[:, named] & (~np.isnan(places[..., 0])).any(1, keepdims=True)
         if counted.any():
             guesses = {"maps": points[:, named], "centre": np.array(0.5), "usual place": np.nanmean(places, (0, 1))}
             rows[part] = {}

@@ -51,7 +51,8 @@ class Outcome(NamedTuple):
             self.data.labels[self.data.test],
             self.choice.predict(self.gamma),
         )
-        return pd.DataFrame({"true": names[truth], "predicted": names[predicted]})[truth != predicted].value_counts()
+        wrong = np.flatnonzero(truth != predicted)
+        return pd.DataFrame({"true": names[truth[wrong]], "predicted": names[predicted[wrong]]}).value_counts()
 
 
 def outcome(run: Run, data: Dataset) -> Outcome:
@@ -92,7 +93,7 @@ def map_view(run: Run, seen: Seen, attribute: str) -> Plot:
     plain.imshow(seen.pixels[0])
     draw_map(over, seen.pixels[0], values, label(attribute))
     shown = raw.imshow(values.cpu(), vmin=0, vmax=float(maps.max()))
-    figure.colorbar(shown, label="response, up to the strongest attribute's")
+    figure.colorbar(shown, label="response")
     return figure
 
 
@@ -121,6 +122,7 @@ def confusion_view(run: Run, result: Outcome, true: str, predicted: str) -> Plot
     for ax, (index, title) in zip(pictures, shown):
         ax.imshow(view(read_image(data.images[index]), 160))
         ax.set_title(title, fontsize=9)
-    gap = pd.Series(np.subtract(*transform.scaled(data.table.iloc[rows])), transform.names)
-    draw_bars(bars, gap[gap[gap != 0].abs().nlargest(6).index], "true minus predicted")
+    ours, theirs = transform.scaled(data.table.iloc[rows])
+    gap: pd.Series[float] = pd.Series(ours - theirs, transform.names)
+    draw_bars(bars, gap[gap.abs() > 0].sort_values(key=np.abs, ascending=False).head(6), "true minus predicted")
     return figure

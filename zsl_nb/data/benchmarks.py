@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 from scipy.io import loadmat
 from scipy.io.matlab import MatReadError
+
 from .dataset import Dataset
 from .downloads import Archive, fetch
 from .images import in_threads, read_image

@@ -130,7 +130,7 @@ def _rehearsal(data: Dataset, fold: int) -> Dataset:
     seen = np.flatnonzero(data.seen)
     if len(seen) < 4:
         raise ZslError(f"Validation needs images of 4 classes or more, and {len(seen)} have any. Add classes.")
-    shuffled = sorted(seen, key=lambda row: _shuffle_key(data.table.index[row], "folds"))
+    shuffled = sorted(seen, key=lambda row: _shuffle_key(data.table.index[int(row)], "folds"))
     size = max(2, len(seen) // 3)
     held = data.folds[fold - 1] if data.folds else np.roll(shuffled, -size * (fold - 1))[:size]
     plays_unseen = np.isin(data.labels, held)

@@ -15,6 +15,7 @@ from pathlib import Path, PurePosixPath
 
 import pooch
 from filelock import FileLock
+
 from ..files import PARTIAL, require_space
 from ..messages import ZslError, say
 

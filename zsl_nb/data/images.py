@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias, TypeVar
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from ..messages import ZslError, listing
 from ..metrics import Array
@@ -58,7 +58,7 @@ def read_image(picture: Picture | BytesIO, draft: bool = False) -> Image.Image:
             return as_rgb(image)
     except Image.DecompressionBombError as error:
         raise ZslError(f"{name}: it has more pixels than the limit of {MOST_PIXELS:,}") from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise ZslError(f"{name}: not an image in a known format") from error
     except (OSError, ValueError, SyntaxError) as error:
         raise ZslError(f"{name}: {getattr(error, 'strerror', None) or error}") from error

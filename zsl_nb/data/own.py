@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from .spreadsheets import Sheet, read_sheet
 
 from .dataset import Dataset, name_key, split_fifth
 from .images import find_images, is_stray
+from .spreadsheets import Sheet, read_sheet
 from ..files import digest
 from ..messages import ZslError, listing, say, unknown
 
@@ -40,7 +40,7 @@ class Findings(NamedTuple):
 def table_findings(data: Dataset) -> tuple[list[str], list[str]]:
     "The problems and the notes that the attribute table gives rise to."
     table, seen_rows = data.table, data.table[data.seen]
-    twins = table.index.groupby(pd.Index(pd.util.hash_pandas_object(table, index=False))).values()
+    twins = table.index.to_series().groupby(pd.util.hash_pandas_object(table, index=False)).agg(list)
     problems = [
         f"These classes have the same attributes: {listing(list(names))}. Add a column that tells them apart."
         for names in twins
@@ -79,7 +79,7 @@ def _without_copies(images: list[tuple[Path, int]], problems: list[str], notes: 
 # %% ../../nbs/08_own_data.ipynb #9a721801
 def assemble(name: str, sheet: Sheet, images: Iterable[tuple[Path, str]], unseen: Iterable[str]) -> Findings:
     "A data set from a sheet, (image, class name) pairs, and the classes to keep for testing."
-    table = sheet.table.loc[sorted(sheet.table.index, key=name_key)]
+    table = sheet.table.loc[sorted(sheet.table.index, key=name_key), sorted(sheet.table.columns, key=name_key)]
     rows = {name_key(row): number for number, row in enumerate(table.index)}
     images, unseen = sorted(images), list(unseen)
     problems, notes = [], list[str]()

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
-from .own import Findings, read_folder
 
 from .benchmarks import BENCHMARKS, load_benchmark
 from .dataset import Dataset
 from .images import unreadable
+from .own import Findings, read_folder
 from .toy import toy
 from ..messages import ZslError, unknown
 

@@ -11,6 +11,7 @@ import csv
 import io
 import math
 import re
+import unicodedata
 import zipfile
 from collections import Counter
 from pathlib import Path
@@ -63,6 +64,11 @@ def _text(cell: Any) -> str:
     return " ".join(str(cell).split())
 
 
+def _word(cell: Any) -> str:
+    "A cell's text, without the differences that a reader wouldn't notice."
+    return _text(unicodedata.normalize("NFKC", str(cell)).replace("_", " ")).casefold().rstrip(".")
+
+
 def find_table(grid: Grid) -> pd.DataFrame:
     "The cells from the header down, indexed by row number, with the classes in the first column."
     rows = {number: row for number, row in grid.items() if any(map(_text, row))}
@@ -99,7 +105,7 @@ def readings(cell: Any) -> dict[str, float]:
     "The cell's value under each decimal mark that makes it a number. `50%` is 0.5."
     if isinstance(cell, int | float | np.number | np.bool_):
         return dict.fromkeys(_SPELLINGS, float(cell))
-    text = _text(cell).replace("\N{MINUS SIGN}", "-")
+    text = _word(cell).replace("\N{MINUS SIGN}", "-")
     digits, unit = text.removesuffix("%").strip(), 100 if text.endswith("%") else 1
     return {
         mark: float(re.sub(rf"[^\d{mark}eE+-]", "", digits).replace(mark, ".")) / unit
@@ -118,7 +124,7 @@ def _fault(cells: "pd.Series[Any]", row: Any, cause: str) -> ZslError:
 
 def column_kind(cells: "pd.Series[Any]") -> str:
     "`percent`, `number` or `words`."
-    texts = [text for text in (_text(cell).casefold() for cell in cells.unique()) if text not in _UNKNOWN]
+    texts = [text for text in map(_word, cells.unique()) if text not in _UNKNOWN]
     if any(text.endswith("%") for text in texts):
         return "percent"
     numeric = set(texts) <= set(_YES_NO) or any(_YES_NO.get(text) or readings(text) for text in texts)
@@ -129,16 +135,13 @@ def number_column(cells: "pd.Series[Any]", mark: str | None) -> "pd.Series[float
     "The column's values. `mark` is the file's decimal mark, if it is known."
     percent, values = column_kind(cells) == "percent", {}
     for row, cell in cells.drop_duplicates().items():
-        text = _text(cell).casefold()
+        text = _word(cell)
         found = {".": math.nan} if text in _UNKNOWN else {".": _YES_NO[text]} if text in _YES_NO else readings(cell)
         if not found:
             raise _fault(cells, row, "is not a number, yes or no, as this column needs. Leave it blank if unknown.")
         if len(set(found.values())) > 1 and mark is None:
-            raise _fault(
-                cells,
-                row,
-                f"could be {found['.']:g} or {found[',']:g}. Write it without a thousands mark, or with a fourth decimal.",
-            )
+            fix = "Write it without a thousands mark, or with a fourth decimal."
+            raise _fault(cells, row, f"could be {found['.']:g} or {found[',']:g}. {fix}")
         values[cell] = found[mark] if mark in found else next(iter(found.values()))
         if percent and not text.endswith("%") and abs(values[cell]) > 0:
             raise _fault(cells, row, "has no % sign, and other cells of the column do. Write them all one way.")
@@ -149,7 +152,7 @@ def word_columns(cells: "pd.Series[Any]") -> "dict[str, pd.Series[float]]":
     "One column of zeros and ones for each word in `cells`."
     words: list[set[str] | None] = []
     for row, cell in cells.items():
-        text = _text(cell).casefold()
+        text = _word(cell)
         if re.match(r"[-+<>~$€£. ]*\d|[#=]", text):
             raise _fault(cells, row, "is neither a plain number nor a word. Put any unit in the header.")
         words.append(None if text in _UNKNOWN else {word.strip() for word in re.split("[,;/|]", text)} - {""})
@@ -191,6 +194,10 @@ def parse(grid: Grid, points: bool = True, like: dict[str, str] | None = None) -
     cells = find_table(grid)
     classes, cells = cells.iloc[:, 0].map(_text), cells.iloc[:, 1:]
     _distinct(classes.to_dict(), "class", "rows")
+    if re.fullmatch(r"(grand )?(totals?|sum|average|mean):?", _word(last := classes.iloc[-1])):
+        raise ZslError(
+            f"row {classes.index[-1]}: '{last}' looks like a summary. Delete it, or move it up if it is a class."
+        )
     _distinct(dict(enumerate(cells.columns, 2)), "attribute", "columns")
     distinct = pd.unique(cells.to_numpy().ravel())
     marks = {next(iter(found)) for found in map(readings, distinct) if len(found) == 1}
@@ -241,6 +248,7 @@ def conform(new: Sheet, training: Sheet) -> pd.DataFrame:
             ours = training.table.columns[training.table.columns.str.startswith(f"{column}::")]
             table = table.assign(**{name: zeros for name in ours if name not in table})
         elif {kind, new.kinds.get(column)} == {"percent", "number"}:
-            if (training.table if kind == "number" else table)[column].max() > 1:
+            plain = training.table if kind == "number" else table
+            if plain[column].max() > 1:
                 raise ZslError(f"The column '{column}' has % signs in only one of the two tables. Write both one way.")
     return _matched(table, list(training.table.columns))

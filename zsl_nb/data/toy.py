@@ -11,6 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from PIL import Image, ImageChops, ImageDraw
+
 from .dataset import Dataset, split_fifth
 from ..files import cache_root, whole_folder
 from ..metrics import Array
@@ -126,7 +127,7 @@ def toy() -> Dataset:
     "The toy birds: 80 species, 33 attributes and 1,600 images."
     birds, folder = species(), cache_root() / "toy-birds-1"
     labels = np.repeat(np.arange(len(birds)), 20)
-    names = [f"{birds.index[label]}/{number:04}.jpg" for number, label in enumerate(labels)]
+    names = [f"{birds.index[int(label)]}/{number:04}.jpg" for number, label in enumerate(labels)]
     if not folder.exists():
         with whole_folder(folder) as partial:
             for number, (name, label) in enumerate(zip(names, labels)):

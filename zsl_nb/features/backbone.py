@@ -146,7 +146,7 @@ class Tail(nn.Module):
         side, channels, local = self.shape
         if channels > local:
             rows = torch.cat([rows[:, 1:], rows[:, :1].expand(-1, side * side, -1)], dim=2)
-        return rows.unflatten(1, (side, side))
+        return rows.reshape(-1, side, side, channels)
 
 # %% ../../nbs/10_backbone.ipynb #47e777c4
 class Backbone:

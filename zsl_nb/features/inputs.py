@@ -17,10 +17,10 @@ from typing import TypeVar
 import numpy as np
 import torch
 from torch import Tensor
-from .backbone import Backbone
-from .cache import Cache
 
 from ..data.images import Picture, View, in_threads, read_image, require_readable, view
+from .backbone import Backbone
+from .cache import Cache
 from ..files import digest, require_space
 from ..hardware import Hardware
 from ..messages import ZslError, progress, say
@@ -55,7 +55,8 @@ class LiveInputs:
     def __init__(self, backbone: Backbone, hardware: Hardware, crop: float = 1.0, augment: View = "zoom") -> None:
         self.backbone, self.hardware, self.crop, self.augment = backbone, hardware, crop, augment
         self.trunk = backbone.trunk and backbone.trunk.to(hardware.device)
-        self.batch = max(1, (8 if hardware.device.type == "cpu" else 128) * 224**2 // backbone.size**2)
+        at_224 = 8 if hardware.device.type == "cpu" else 128  # a CPU is fastest on what fits in its cache
+        self.batch = min(max(1, at_224 * 224**2 // backbone.size**2), 8 * at_224)
 
     def pixels(self, requests: Sequence[tuple[Picture, View, Sequence[int]]]) -> Tensor:
         "Bytes (B, S, S, 3) for each picture, kind of view and seed."
@@ -128,7 +129,7 @@ class CachedInputs(LiveInputs):
 
     def _extract(self, missing: Sequence[tuple[Path, int]], wanted: int) -> None:
         def read(batch: Sequence[tuple[Path, int]]) -> tuple[list[str], Tensor]:
-            padded = [*batch, *batch[-1:] * (self.batch - len(batch))]
+            padded = [*batch, *[batch[-1]] * (self.batch - len(batch))]
             views = [(path, self.augment if n else "plain", [int(self.digests[path], 16), n]) for path, n in padded]
             return [self._key(*request) for request in batch], self.pixels(views)
 

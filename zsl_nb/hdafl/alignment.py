@@ -8,6 +8,7 @@ __all__ = ['masked_mean', 'alignment_loss']
 # %% ../../nbs/32_alignment.ipynb #c3825208
 import torch
 from torch import Tensor
+
 from .semantics import unit
 from ..method import wide
 

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
+
 from .alignment import masked_mean
 from .encoder import Wanted
 from .semantics import cosine
@@ -70,8 +71,8 @@ class _AttributeContrast(torch.autograd.Function):
         weight = (hard > 0).to(cos.dtype) / (hard > 0).sum().clamp(min=1)  # each anchor's part in the mean
         denominator = s_positive.sum(1, keepdim=True) + (hard == 0)
         matrix.scatter_(1, partners, FAR)
-        if not (on_cpu and valid.all()):
-            matrix.masked_fill_(~valid, FAR)
+        padding = int(valid.sum()) if on_cpu else 0  # it comes last, but a GPU can't say where without a wait
+        matrix[:, padding:].masked_fill_(~valid[padding:], FAR)
         block = 64 if on_cpu else size
         for rows in (slice(start, start + block) for start in range(0, size, block)):
             similarity = wide(matrix[rows])

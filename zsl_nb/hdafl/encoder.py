@@ -39,13 +39,12 @@ class Wanted(NamedTuple):
 
 
 def wanted(present: Tensor, pad_to: int | None = None) -> Wanted:
-    "The pairs that are true in `present` (B, K). With `pad_to`, every image gets that many."
+    "The pairs that are true in `present` (B, K), then padding. `pad_to` fixes N at that many for each image."
     has, columns = present.byte().sort(dim=1, descending=True, stable=True)
-    most = pad_to or max(1, int(has.sum(1).max()))
-    valid = has[:, :most].flatten().bool()
-    packed = not pad_to and bool(valid.any())
-    rows = valid.nonzero()[:, 0] if packed else torch.arange(len(valid), device=valid.device)
-    return Wanted(columns[:, :most], rows, valid[rows])
+    most = pad_to or 16 * (int(has.sum(1).max()) // 16 + 1)
+    valid, rows = has[:, :most].flatten().sort(descending=True, stable=True)
+    count = len(rows) if pad_to else 64 * (int(valid.sum()) // 64 + 1)
+    return Wanted(columns[:, :most], rows[:count], valid[:count].bool())
 
 # %% ../../nbs/31_attribute_features.ipynb #648a87ad
 class AttributeEncoder(nn.Module):
@@ -60,7 +59,8 @@ class AttributeEncoder(nn.Module):
 
     def _per_head(self, x: Tensor, weight: Tensor) -> Tensor:
         "(B, rows, C) to (heads, B, rows, d)."
-        return (x.reshape(-1, self.heads, weight.shape[1]).transpose(0, 1) @ weight).unflatten(1, x.shape[:2])
+        split = x.reshape(-1, self.heads, weight.shape[1]).transpose(0, 1)
+        return torch.unflatten(split @ weight, 1, x.shape[:2])
 
     def channel_attention(self, f: Tensor, att: Tensor) -> Tensor:
         "The softmax of Eq. 4: (heads, B, d, d)."

@@ -11,6 +11,7 @@ import math
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
+
 from ..method import dot, wide
 
 # %% ../../nbs/30_semantic_encoders.ipynb #f4311014

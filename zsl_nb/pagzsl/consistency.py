@@ -9,7 +9,6 @@ __all__ = ['Teacher', 'consistency_loss']
 import copy
 from typing import Generic, TypeVar
 
-import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 from torch.optim.swa_utils import get_ema_multi_avg_fn

@@ -15,10 +15,6 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 from torch import Tensor, nn
-from .checkpoints import History
-from .loop import Watch, fit
-from .model import Model, model_for, score
-from .settings import Settings
 
 from ..data.attributes import Classes, describe
 from ..data.dataset import Dataset
@@ -27,6 +23,10 @@ from ..features.inputs import LiveInputs
 from ..hardware import seeded
 from ..method import Method, NoOptions, wide
 from ..metrics import Array, candidates, image_weights, report, seen_unseen_curve
+from .checkpoints import History
+from .loop import Watch, fit
+from .model import Model, model_for, score
+from .settings import Settings
 
 # %% ../../nbs/45_calibration.ipynb #d5429e97
 class Calibration(NamedTuple):

@@ -15,12 +15,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from .calibration import Calibration, Rehearsal, assess, calibrate, train_once
-from .checkpoints import History
-from .loop import Watch
-from .model import make_backbone, make_inputs, model_for, score
-from .runs import IN_PROGRESS, Trained, claimed, describe_run, is_finished, save_run, tidy
-from .settings import Settings, check_fit, resolve
 
 from ..data.dataset import Dataset, fingerprint, name_key
 from ..data.sources import Source, load_data
@@ -30,6 +24,12 @@ from ..files import digest
 from ..hardware import Hardware, memory_advice
 from ..messages import ZslError, listing, say
 from ..metrics import Array, candidates
+from .calibration import Calibration, Rehearsal, assess, calibrate, train_once
+from .checkpoints import History
+from .loop import Watch
+from .model import make_backbone, make_inputs, model_for, score
+from .runs import IN_PROGRESS, Trained, claimed, describe_run, is_finished, save_run, tidy
+from .settings import Settings, check_fit, resolve
 
 # %% ../../nbs/47_protocol.ipynb #88c17e81
 def set_up(source: Source, given: Mapping[str, Any], device: str | None) -> tuple[Dataset, Settings, LiveInputs]:
@@ -52,9 +52,7 @@ def learn(
     inputs.prepare(data.images, training=True)
     if settings.gamma is None:
         chosen = calibrate(data, inputs, settings, folder, watch)
-        say(
-            f"Chosen on validation: {chosen.epochs} epochs, gamma {chosen.calibration.gamma:.3g} (H {chosen.figures['H']:.1f})"
-        )
+        say(f"Chosen on validation: {chosen.epochs} epochs, and gamma {chosen.calibration.gamma:.3g}")
     else:
         chosen = Rehearsal(Calibration(settings.gamma), settings.epochs, {}, [])
     model = model_for(data, inputs.backbone, settings)
