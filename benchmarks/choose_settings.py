@@ -14,7 +14,7 @@ from zsl_nb.training.protocol import validate
 PLAIN = {"power": 1, "centre": False, "jitter": 0, "dropout": 0, "smoothing": 0}
 VARIANTS: dict[str, list[dict[str, Any]]] = {
     "hdafl": [{}, {"mse": 0, "aal": 0, "acl": 0, "ccl": 0}, PLAIN, {"mse": 30}, {"peak": "after"}, {"acl": 0.8}],
-    "pa-gzsl": [{}, {"reg": 0, "con": 0}, PLAIN, {"reg": 30}, {"temperature": 0.2}, {"con": 1000}],
+    "pa-gzsl": [{}, {"reg": 0, "con": 0}, PLAIN, {"temperature": 0.2}, {"con": 1000}],
 }
 
 

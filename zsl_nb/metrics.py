@@ -68,12 +68,6 @@ class Curve(NamedTuple):
         "AUSUC, in percent."
         return float(np.trapezoid(self.S, self.U) / 100)
 
-    @property
-    def best_gamma(self) -> float:
-        "The gamma with the highest H; the middle one if several tie."
-        best = np.flatnonzero(np.isclose(self.H, self.H.max(), rtol=0, atol=1e-9))
-        return float(self.gamma[best[len(best) // 2]])
-
 # %% ../nbs/00_metrics.ipynb #1d0d3090
 def image_weights(labels: Array, seen: Array) -> Array:
     "Each image's share of S or of U: the seen images' weights sum to one, and so do the unseen ones'."

@@ -112,7 +112,7 @@ def rank(predictor: Predictor, seen: Seen, table: pd.DataFrame, top: int) -> pd.
             "rank": np.tile(np.arange(1, top + 1), count),
             "class": table.index[best.ravel()],
             "probability": np.exp(np.take_along_axis(log_p, best, axis=1)).ravel(),
-            "fits": np.repeat(calibration.fits(scores), top),
+            "fits": np.repeat(predictor.model.likeness(seen.features).cpu().numpy() >= calibration.threshold, top),
         }
     )
 

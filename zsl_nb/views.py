@@ -62,7 +62,7 @@ def outcome(run: Run, data: Dataset) -> Outcome:
         raise ZslError("This needs the data that the run was trained on, unchanged and with a test set.")
     inputs = make_inputs(trained.backbone, trained.settings, run.predictor.hardware)
     inputs.prepare(paths, training=False)
-    choice = candidates(score(trained.model, inputs, paths, data.table), data.seen)
+    choice = candidates(score(trained.model, inputs, paths, data.table)[0], data.seen)
     return Outcome(
         data, choice, seen_unseen_curve(choice, data.labels[data.test], data.seen), trained.calibration.gamma
     )

@@ -28,7 +28,8 @@ class AttributeTransform:
     span: list[float]
     mean: list[float]  # after scaling
     power: float
-    centre: list[float]  # subtracted after the power
+    weight: list[float]  # multiplies after the power
+    centre: list[float]  # subtracted last
 
     @classmethod
     def fit(
@@ -39,7 +40,10 @@ class AttributeTransform:
             raise ZslError("Fewer than two attributes differ among the classes with images. Add attributes that do.")
         low = 0 * rows.min() if one_scale else rows.min()
         span = low + rows.max().max() if one_scale else rows.max() - low
-        plain = cls(list(rows.columns), low.tolist(), span.tolist(), ((rows - low) / span).mean().tolist(), power, [])
+        graded = not one_scale and (rows.nunique() > 2).mean() > 0.5
+        weight = ((rows > low).sum() / rows.count()) ** int(graded)
+        mean = ((rows - low) / span).mean()
+        plain = cls(list(rows.columns), low.tolist(), span.tolist(), mean.tolist(), power, weight.tolist(), [])
         return replace(plain, centre=(centre * plain._filled(rows).mean(0)).tolist())
 
     def scaled(self, rows: pd.DataFrame) -> Array:
@@ -49,7 +53,7 @@ class AttributeTransform:
     def _filled(self, rows: pd.DataFrame) -> Array:
         scaled = self.scaled(rows).clip(-1, 2)
         filled = np.ascontiguousarray(np.where(np.isnan(scaled), self.mean, scaled))
-        return np.asarray(np.sign(filled) * np.abs(filled) ** self.power)
+        return np.asarray(np.sign(filled) * np.abs(filled) ** self.power * self.weight)
 
     def vectors(self, rows: pd.DataFrame) -> Tensor:
         "Unit-length class vectors: (classes, attributes)."

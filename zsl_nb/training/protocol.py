@@ -27,7 +27,7 @@ from ..metrics import Array, candidates
 from .calibration import Calibration, Rehearsal, assess, calibrate, train_once
 from .checkpoints import History
 from .loop import Watch
-from .model import make_backbone, make_inputs, model_for, score
+from .model import locate_classes, make_backbone, make_inputs, model_for, score
 from .runs import IN_PROGRESS, Trained, claimed, describe_run, is_finished, save_run, tidy
 from .settings import Settings, check_fit, resolve
 
@@ -57,6 +57,7 @@ def learn(
         chosen = Rehearsal(Calibration(settings.gamma), settings.epochs, {}, [])
     model = model_for(data, inputs.backbone, settings)
     history = train_once(model, data, inputs, settings, "final", chosen.epochs, folder, watch)
+    locate_classes(model, inputs, data)
     hashes = frozenset(map(digest, data.images))
     run = Trained(config, settings, inputs.backbone, model, data.table, data.seen, chosen.calibration, hashes)
     return run, chosen, chosen.history + history
@@ -71,7 +72,7 @@ def score_test(
     "The figures and the predictions for some test `images` of `data`."
     paths, labels, names = data.paths(images), data.labels[images], data.table.index
     inputs.prepare(paths, training=False)
-    scores = score(run.model, inputs, paths, data.table)
+    scores, _ = score(run.model, inputs, paths, data.table)
     choice, root = candidates(scores, seen), os.path.commonpath([path.absolute() for path in data.images])
     columns = (
         [path.absolute().relative_to(root).as_posix() for path in paths],

@@ -150,7 +150,7 @@ def save_run(folder: Path, run: Trained, metrics: Mapping[str, Any], tables: Map
         "table": run.table.to_numpy(float),
         "seen": run.seen,
         "kept": run.table.columns.isin(transform.names),
-        "transform": [transform.low, transform.span, transform.mean, transform.centre],
+        "transform": [transform.low, transform.span, transform.mean, transform.weight, transform.centre],
         "calibration": list(run.calibration),
         "training_images": np.frombuffer(hashes, np.uint8).reshape(-1, 16),
     }
@@ -176,8 +176,10 @@ def open_run(folder: Path) -> Trained:
             raise ZslError(f"The weights of '{settings.backbone}' here differ from those that {folder} was trained on.")
         numbers = {name: tensor.numpy() for name, tensor in under("run", tensors).items()}
         table = pd.DataFrame(numbers["table"], config["classes"], config["attributes"])
-        low, span, mean, centre = numbers["transform"].tolist()
-        transform = AttributeTransform(list(table.columns[numbers["kept"]]), low, span, mean, settings.power, centre)
+        low, span, mean, weight, centre = numbers["transform"].tolist()
+        transform = AttributeTransform(
+            list(table.columns[numbers["kept"]]), low, span, mean, settings.power, weight, centre
+        )
         model = new_model(backbone, settings, table, numbers["seen"], transform)
         model.load_state_dict(under("model", tensors))
         calibration = Calibration(*numbers["calibration"].tolist())

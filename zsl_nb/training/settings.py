@@ -28,6 +28,7 @@ class Settings:
     seed: int = option(0, "Seeds the initial weights, the batches and dropout", high=2**32 - 1)
     gamma: float | None = option(None, "A gamma to use as it is, which skips the calibration run", -1e6, 1e6)
     fold: int = option(1, "Which set of validation classes to use", 1, 3)
+    one_scale: bool | None = option(None, "Whether all attributes share a unit; none assumes so for built-in data only")
     power: float = option(1.0, "Attribute values are raised to this before rows are normalised", 0.1, 4)
     centre: bool = option(False, "Whether the mean seen row is subtracted before rows are normalised")
 
