@@ -26,6 +26,8 @@ docs: .venv/dev  ## Build the site in _docs/ and README.md. Needs Quarto
 	@command -v quarto >/dev/null || { echo "Install Quarto first: https://quarto.org/docs/get-started/"; exit 2; }
 	"$(BIN)/nbdev_docs"
 	"$(BIN)/nbdev_readme"
+	@# The index links to its neighbours in nbs/, and the README lies one folder up.
+	sed -E 's#\]\(([0-9]{2}_|images/|results/)#](nbs/\1#g' README.md > README.tmp && mv README.tmp README.md
 
 bench: .venv/library  ## Time the library against plain PyTorch on the CPU, and measure its memory
 	"$(BIN)/python" benchmarks/speed.py

@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import torch
-from accelerate import Accelerator
-from accelerate.utils import DistributedDataParallelKwargs, broadcast_object_list, gather_object
+from accelerate import Accelerator, PartialState
+from accelerate.utils import DistributedDataParallelKwargs, broadcast_object_list, gather, gather_object
 from torch import Tensor, nn
 
 from .messages import ZslError
@@ -33,16 +33,11 @@ class Hardware:
 
     def __init__(self, device: str | None = None, precision: str = "auto") -> None:
         several = int(os.environ.get("WORLD_SIZE", "1")) > 1
-        self.accelerator = Accelerator(
-            cpu=several and (device == "cpu" or not torch.cuda.is_available()),
-            device_placement=False,
-            mixed_precision="no",
-            kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True, broadcast_buffers=False)],
-        )
-        self.rank: int = self.accelerator.process_index
-        self.processes: int = self.accelerator.num_processes
+        self.state = PartialState(cpu=several and (device == "cpu" or not torch.cuda.is_available()))
+        self.rank: int = self.state.process_index
+        self.processes: int = self.state.num_processes
         try:
-            self.device = torch.device(self.accelerator.device if device is None or several else device)
+            self.device = torch.device(self.state.device if device is None or several else device)
             torch.zeros(1, device=self.device).cpu()
         except (RuntimeError, AssertionError, ImportError) as error:
             raise ZslError(f"The device '{device}' is not available here. Use cpu, cuda, cuda:N or mps.") from error
@@ -70,7 +65,7 @@ class Hardware:
             return part
         if part.requires_grad:
             part.register_hook(lambda gradient: gradient * self.processes)
-        parts = list(self.accelerator.gather(part.detach().contiguous()).chunk(self.processes))
+        parts = list(gather(part.detach().contiguous()).chunk(self.processes))
         parts[self.rank] = part
         return torch.cat(parts)
 
@@ -80,13 +75,17 @@ class Hardware:
 
     def agree(self, value: _T) -> _T:
         "The first process's `value`, once every process has come this far."
-        self.accelerator.wait_for_everyone()
+        self.state.wait_for_everyone()
         agreed: _T = broadcast_object_list([value])[0]
         return agreed
 
     def synchronised(self, model: nn.Module) -> Any:
         "`model`, with its gradients averaged over the processes."
-        return self.accelerator.prepare_model(model) if self.processes > 1 else model
+        if self.processes == 1:
+            return model
+        options = DistributedDataParallelKwargs(find_unused_parameters=True, broadcast_buffers=False)
+        cpu = self.device.type == "cpu"
+        return Accelerator(cpu=cpu, mixed_precision="no", kwargs_handlers=[options]).prepare_model(model)
 
 # %% ../nbs/82_hardware.ipynb #1c207bb1
 @contextmanager

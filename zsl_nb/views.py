@@ -27,12 +27,14 @@ def table_view(run: Run, name: str, attribute: str) -> Plot:
     table, names = run.trained.table, run.predictor.model.transform.names
     figure = Plot((9, 3), layout="constrained")
     left, right = figure.subplots(1, 2)
-    scaled = pd.Series(run.predictor.model.transform.scaled(table.loc[[name]])[0], names)
-    draw_bars(left, scaled[scaled > 0].nlargest(10), "value, scaled to the seen classes")
+    vector = pd.Series(run.predictor.model.transform.vectors(table.loc[[name]])[0].numpy(), names)
+    draw_bars(left, vector[vector > 0].nlargest(10), "entry of the class's vector")
     strongest = table[attribute].nlargest(10)
-    draw_bars(right, strongest, "value", np.where(run.predictor.seen(table.loc[strongest.index]), "C0", "C1"))
+    draw_bars(
+        right, strongest, "value (orange: unseen)", np.where(run.predictor.seen(table.loc[strongest.index]), "C0", "C1")
+    )
     left.set_title(label(name))
-    right.set_title(f"{label(attribute)} (orange: unseen)")
+    right.set_title(label(attribute))
     return figure
 
 # %% ../nbs/66_views.ipynb #76cec0e1
@@ -122,7 +124,11 @@ def confusion_view(run: Run, result: Outcome, true: str, predicted: str) -> Plot
     for ax, (index, title) in zip(pictures, shown):
         ax.imshow(view(read_image(data.images[index]), 160))
         ax.set_title(title, fontsize=9)
-    ours, theirs = transform.scaled(data.table.iloc[rows])
+    ours, theirs = transform.vectors(data.table.iloc[rows]).numpy()
     gap: pd.Series[float] = pd.Series(ours - theirs, transform.names)
-    draw_bars(bars, gap[gap.abs() > 0].sort_values(key=np.abs, ascending=False).head(6), "true minus predicted")
+    draw_bars(
+        bars,
+        gap[gap.abs() > 0.3 * gap.abs().max()].sort_values(key=np.abs, ascending=False).head(6),
+        "true minus predicted",
+    )
     return figure

@@ -29,6 +29,10 @@ def class_contrast_loss(h: Tensor, labels: Tensor, tau: float = 0.1) -> Tensor:
     return masked_mean(-(log_p * positive).sum(1) / positive.sum(1).clamp(min=1), positive.any(1))
 
 # %% ../../nbs/33_contrast.ipynb #a701153c
+def _on_cpu(x: Tensor) -> bool:
+    return x.device.type == "cpu"
+
+
 def _dropped(share: float, most: int, count: Tensor) -> Tensor:
     "floor(share * count), looked up so that 32-bit rounding can't move it."
     table = (share * torch.arange(most + 1, dtype=torch.float64)).long()
@@ -37,8 +41,7 @@ def _dropped(share: float, most: int, count: Tensor) -> Tensor:
 
 def keep_from(similarity: Tensor, first: Tensor) -> Tensor:
     "Weights that drop the `first` (rows, 1) smallest entries of each row, and keep the others."
-    on_cpu = similarity.device.type == "cpu"
-    ordered = torch.from_numpy(np.sort(similarity.numpy())) if on_cpu else similarity.sort().values
+    ordered = torch.from_numpy(np.sort(similarity.numpy())) if _on_cpu(similarity) else similarity.sort().values
     threshold = ordered.gather(1, first.clamp(max=ordered.shape[1] - 1))
     below, through = (torch.searchsorted(ordered, threshold, right=right) for right in (False, True))
     share_of_ties = (through - first).to(similarity.dtype) / (through - below)
@@ -59,7 +62,7 @@ class _AttributeContrast(torch.autograd.Function):
     def forward(
         ctx: Any, z: Tensor, partners: Tensor, positive: Tensor, valid: Tensor, tau: float, mu: float, epsilon: float
     ) -> Tensor:
-        matrix, size, on_cpu = z @ z.T, len(z), z.device.type == "cpu"
+        matrix, size, on_cpu = z @ z.T, len(z), _on_cpu(z)
         count = positive.sum(1, keepdim=True)
         hard = count - _dropped(mu, partners.shape[1], count)  # U
         cos = wide(matrix.gather(1, partners))

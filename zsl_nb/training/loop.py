@@ -113,7 +113,7 @@ class Learner:
                 advice = teacher.method.scores(teacher.tail(draw.teacher), teacher.method.seen)
                 advice = self.hardware.join(advice)[: len(draw.labels)]
             total, losses = self.forward(draw.student, draw.labels, advice, tune)
-        self.hardware.accelerator.backward(total)
+        total.backward()
         for group, rate in zip(self.optimizer.param_groups, self.rates):
             group["lr"] = decay * rate
         self.optimizer.step()

@@ -101,4 +101,4 @@ def locate_classes(model: Model, inputs: LiveInputs, data: Dataset) -> None:
     chosen = pd.Series(data.trainval).groupby(data.labels[data.trainval]).head(5).to_numpy()
     pooled = _over_images(model, inputs, data.paths(chosen), lambda f: F.normalize(average(f), dim=1))
     means = pd.DataFrame(pooled).groupby(data.labels[chosen]).mean()
-    model.centroids.copy_(F.normalize(torch.tensor(means.to_numpy()), dim=1))
+    model.centroids.copy_(F.normalize(torch.tensor(means.to_numpy(np.float32)), dim=1))

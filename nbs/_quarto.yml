@@ -1,0 +1,43 @@
+project:
+  type: website
+  render: ["*.ipynb"]
+
+format:
+  html:
+    theme: cosmo
+    toc: true
+    keep-md: true
+    code-overflow: wrap
+    grid:
+      body-width: 950px
+  commonmark: default
+
+website:
+  search: true
+  page-navigation: true
+  navbar:
+    background: primary
+    search: true
+  sidebar:
+    style: floating
+    collapse-level: 2
+    contents:
+      - index.ipynb
+      - section: The problem and its data
+        contents: "0*.ipynb"
+      - section: Features
+        contents: "1*.ipynb"
+      - section: PA-GZSL
+        contents: "2*.ipynb"
+      - section: HDAFL
+        contents: "3*.ipynb"
+      - section: Training
+        contents: "4*.ipynb"
+      - section: Using a model
+        contents: "6*.ipynb"
+      - section: Results and speed
+        contents: "7*.ipynb"
+      - section: Appendix
+        contents: "8*.ipynb"
+
+metadata-files: [nbdev.yml]
