@@ -12,8 +12,9 @@ from typing import Any
 import pandas as pd
 
 from .data.images import Picture
-from .data.sources import Source, load_data
+from .data.sources import NAMES, Source, load_data
 from .explain import Explanation, explain
+from .messages import ZslError
 from .new_classes import Rows, with_classes
 from .predict import Images, Predictor, predict
 from .training.loop import Watch
@@ -69,5 +70,7 @@ def evaluate(run: Run | str | Path, data: Source | None = None, device: str | No
     run = run if isinstance(run, Run) else load(run, device)
     if data is None and run.metrics["split"] != "test":
         return run.metrics
+    if data is None and run.config["data"] not in NAMES and not Path(run.config["data"]).is_dir():
+        raise ZslError(f"This run's data ({run.config['data']}) is not here. Pass the data to evaluate on.")
     dataset = load_data(run.config["data"] if data is None else data)
     return evaluate_run(run.trained, dataset, run.predictor.hardware) | {"epochs": run.metrics["epochs"]}

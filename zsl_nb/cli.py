@@ -7,6 +7,7 @@ __all__ = ['app', 'Data', 'Folder', 'Device', 'More', 'check', 'train', 'evaluat
 
 # %% ../nbs/65_command_line.ipynb #e47df490
 import json
+import os
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -154,6 +155,7 @@ def cache(
 # %% ../nbs/65_command_line.ipynb #9546e1d0
 def main(arguments: list[str] | None = None) -> None:
     "The `zsl` command."
+    os.environ.setdefault("GOMP_SPINCOUNT", "10000")
     try:
         app(arguments, prog_name="zsl")
     except Exception as error:
