@@ -137,18 +137,19 @@ class CachedInputs(LiveInputs):
             return
         if (cached := wanted - len(missing) * self.hardware.processes) >= self.batch:
             say(f"Resuming extraction: {cached:,} of {wanted:,} views are in the cache")
-        keys, rows, saved = list[str](), list[Tensor](), time.monotonic()
+        room = self.batch * max(1, min(512, 10**8 // self.row_bytes) // self.batch)
+        shard = torch.empty(room, *self.backbone.stored_shape, dtype=torch.half)  # reused, so that memory stays flat
+        keys, saved = list[str](), time.monotonic()
         with progress("Extracting features", len(missing), "view") as bar:
             for done, pixels in ahead(read, chunks(missing, self.batch), self.hardware.device):
+                rows = shard[len(keys) : len(keys) + self.batch].copy_(self.through_trunk(pixels))
                 keys += done
-                rows.append(self.through_trunk(pixels)[: len(done)].cpu())
-                if not rows[-1].isfinite().all():
+                if not rows.isfinite().all():
                     raise ZslError("This backbone's features overflow the cache's 16 bits. Use another `tune`.")
                 bar.update(len(done))
-                full = len(keys) >= 512 or len(keys) * self.row_bytes > 1e8
-                if full or time.monotonic() - saved > 30 or keys[-1] == self._key(*missing[-1]):
-                    self.cache.add(keys, torch.cat(rows))
-                    keys, rows, saved = [], [], time.monotonic()
+                if len(keys) == room or time.monotonic() - saved > 30 or keys[-1] == self._key(*missing[-1]):
+                    self.cache.add(keys, shard[: len(keys)])
+                    keys, saved = [], time.monotonic()
 
     def plain(self, paths: Sequence[Path]) -> Tensor:
         return self.hardware.put(self.cache.get([self._key(path, 0) for path in paths]))
