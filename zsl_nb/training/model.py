@@ -98,7 +98,8 @@ def score(model: Model, inputs: LiveInputs, paths: Sequence[Path], table: pd.Dat
 # %% ../../nbs/42_model.ipynb #b637c02e
 def locate_classes(model: Model, inputs: LiveInputs, data: Dataset) -> None:
     "Set the model's centroids from the training images of `data`."
-    chosen = pd.Series(data.trainval).groupby(data.labels[data.trainval]).head(5).to_numpy()
+    first_five = pd.Series(data.trainval).groupby(data.labels[data.trainval]).head(5)
+    chosen = np.array(first_five, np.int64)
     pooled = _over_images(model, inputs, data.paths(chosen), lambda f: F.normalize(average(f), dim=1))
     means = pd.DataFrame(pooled).groupby(data.labels[chosen]).mean()
     model.centroids.copy_(F.normalize(torch.tensor(means.to_numpy(np.float32)), dim=1))
