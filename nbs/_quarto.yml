@@ -6,11 +6,9 @@ format:
   html:
     theme: cosmo
     toc: true
-    keep-md: true
     code-overflow: wrap
     grid:
       body-width: 950px
-  commonmark: default
 
 website:
   search: true
