@@ -6,6 +6,7 @@ format:
   html:
     theme: cosmo
     toc: true
+    html-math-method: mathml
     code-overflow: wrap
     grid:
       body-width: 950px

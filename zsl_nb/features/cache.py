@@ -10,6 +10,7 @@ import hashlib
 import json
 import shutil
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 import pandas as pd
 import torch
@@ -28,8 +29,9 @@ class Cache:
         text = json.dumps(recipe, sort_keys=True)
         self.folder = cache_root() / "features" / hashlib.sha256(text.encode()).hexdigest()[:16]
         self.folder.mkdir(parents=True, exist_ok=True)
-        if not (self.folder / "recipe.json").exists():
-            write_whole(self.folder / "recipe.json", text)
+        label = self.folder / "recipe.json"
+        if not label.exists() or label.read_bytes() != text.encode():
+            write_whole(label, text)
         self._rows: dict[str, tuple[Tensor, int]] = {}
         self._opened: set[str] = set()
         self.refresh()
@@ -72,7 +74,9 @@ def list_cache() -> pd.DataFrame:
     rows = []
     for file in sorted(cache_root().glob("features/*/recipe.json")):
         size = sum(path.stat().st_size for path in file.parent.glob("*.safetensors"))
-        rows.append({"id": file.parent.name, **json.loads(file.read_bytes()), "megabytes": round(size / 1e6, 1)})
+        rows.append({"id": file.parent.name, "megabytes": round(size / 1e6, 1)})
+        with suppress(ValueError):  # a folder with a damaged label is still listed
+            rows[-1] |= json.loads(file.read_bytes())
     return pd.DataFrame(rows, columns=["id", "backbone", "size", "layers", "grid", "precision", "megabytes"])
 
 
