@@ -51,7 +51,7 @@ def check(data: Data) -> None:
     if found["problems"]:
         raise zsl.ZslError("\n".join(found["problems"]))
 
-
+# %% ../nbs/65_command_line.ipynb #818ce6cf
 @app.command()
 def train(
     data: Data,
@@ -115,7 +115,7 @@ def predict(
     if result.attrs["unreadable"]:
         raise typer.Exit(2)
 
-
+# %% ../nbs/65_command_line.ipynb #3a797467
 @app.command()
 def explain(
     run: Folder,

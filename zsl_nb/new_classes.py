@@ -12,6 +12,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
+from .data.attributes import HIGHEST, LOWEST
 from .data.dataset import check_size, name_key
 from .data.spreadsheets import Sheet, conform, read_sheet
 from .messages import ZslError, listing, say
@@ -49,7 +50,7 @@ def with_classes(run: Trained, more: Rows | None) -> pd.DataFrame:
 def _check_scale(run: Trained, rows: pd.DataFrame) -> None:
     transform = run.model.transform
     for name, scaled in zip(rows.index, transform.scaled(rows)):
-        far = np.array(transform.names)[(scaled < -1) | (scaled > 2)].tolist()
+        far = np.array(transform.names)[(scaled < LOWEST) | (scaled > HIGHEST)].tolist()
         if 2 * len(far) > max(2, int((np.abs(scaled) > 0).sum())):
             raise ZslError(f"'{name}' is far outside the training table in {listing(far, 5)}. Use that table's units.")
         if far:

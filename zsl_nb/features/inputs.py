@@ -57,6 +57,7 @@ class LiveInputs:
         self.trunk = backbone.trunk and backbone.trunk.to(hardware.device)
         at_224 = 8 if hardware.device.type == "cpu" else 128  # a CPU is fastest on what fits in its cache
         self.batch = min(max(1, at_224 * 224**2 // backbone.size**2), 8 * at_224)
+        self.scoring_batch = self.batch
 
     def pixels(self, requests: Sequence[tuple[Picture, View, Sequence[int]]]) -> Tensor:
         "Bytes (B, S, S, 3) for each picture, kind of view and seed."
@@ -104,6 +105,8 @@ class CachedInputs(LiveInputs):
         self.cache = Cache({**backbone.key, **machine, "crop": crop, "transform": 1})
         self.views, self.row_bytes = views, 2 * math.prod(backbone.stored_shape)
         self.digests: dict[Path, str] = {}
+        if hardware.device.type == "cpu":
+            self.scoring_batch *= 8  # scoring from the cache skips the trunk, which is what keeps batches small
 
     def _key(self, path: Path, number: int) -> str:
         return f"{self.digests[path]}:{f'{self.augment}{number}' if number else 'plain'}"

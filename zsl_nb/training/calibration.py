@@ -133,14 +133,14 @@ def calibrate(
     part = data.validation(settings.fold)
     model, labels = model_for(part, inputs.backbone, settings), part.labels[part.test]
 
-    def validate(history: History) -> dict[str, Any]:
+    def validate(history: History) -> None:
         locate_classes(model, inputs, part)
         scores, likeness = score(model, inputs, part.paths(part.test), part.table)
         chosen = choose(scores, likeness, labels, part.seen)
         figures = assess(scores, labels, part.seen, chosen)
         history[-1] |= {f"val_{name}": figures[name] for name in ("T1", "U", "S", "H")}
         watch(history)
-        return {"chosen": list(chosen), "figures": figures}
+        history[-1] |= {"chosen": list(chosen), "figures": figures}
 
     history = train_once(model, part.without_test(), inputs, settings, "calibration", None, folder, validate)
     best = last_good_epoch(history[-settings.epochs :])

@@ -7,10 +7,10 @@ __all__ = ['Watch', 'Draw', 'Batches', 'Learner', 'decay_at', 'mean_losses', 'fi
 
 # %% ../../nbs/44_loop.ipynb #da154370
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import torch
@@ -142,7 +142,7 @@ def mean_losses(steps: list[dict[str, Tensor]], epoch: int) -> dict[str, float]:
     return dict(zip(names.tolist(), values.mean(0).tolist()))
 
 # %% ../../nbs/44_loop.ipynb #9666e1f8
-Watch: TypeAlias = Callable[[History], Mapping[str, Any] | None]
+Watch: TypeAlias = Callable[[History], object]
 
 
 def fit(
@@ -177,7 +177,7 @@ def fit(
                         bar.set_postfix(mean_losses(losses[-25:], epoch + 1), refresh=False)
                     bar.update()
             history.append({"stage": stage, "epoch": epoch + 1, **mean_losses(losses, epoch + 1)})
-            history[-1] |= watch(history) or {}
+            watch(history)
             if checkpoint and hardware.rank == 0:
                 checkpoint.save(history)
     model.eval()

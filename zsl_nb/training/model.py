@@ -79,9 +79,7 @@ def feature_maps(model: Model, x: Tensor, hardware: Hardware) -> Tensor:
 def _over_images(model: Model, inputs: LiveInputs, paths: Sequence[Path], row: Callable[[Tensor], Tensor]) -> Array:
     hardware = inputs.hardware
     mine = paths[hardware.share(len(paths))]
-    batches = chunks(
-        mine, inputs.batch * (8 if isinstance(inputs, CachedInputs) and hardware.device.type == "cpu" else 1)
-    )
+    batches = chunks(mine, inputs.scoring_batch)
     model.eval()
     rows = [row(feature_maps(model, x, hardware)).cpu().numpy() for x in ahead(inputs.plain, batches, hardware.device)]
     return np.concatenate(hardware.collect(rows))
