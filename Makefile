@@ -3,13 +3,16 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lab export refresh docs bench bench-gpu results
+.PHONY: demo test test-install lab export refresh docs bench bench-gpu results research studies
 
 demo: .venv/library  ## Train both methods on toy birds and draw their attribute maps
 	"$(BIN)/python" -m zsl_nb.demo
 
 test: .venv/dev  ## Lint, types, a fresh export and every notebook. FLAGS=real adds the tests on the files in ZSL_DATA
 	"$(BIN)/python" .ci/test.py $(FLAGS)
+
+test-install: | .venv/bin/python  ## Install from a wheel and from a git URL in a new environment, and use the result
+	"$(BIN)/python" .ci/install.py
 
 lab: .venv/dev  ## Open the book in JupyterLab
 	"$(BIN)/jupyter" lab nbs
@@ -24,10 +27,12 @@ refresh: export  ## Run the notebooks in NBS, or all of them, and store their ou
 
 docs: .venv/dev  ## Build the site in _docs/ and README.md. Needs Quarto
 	@command -v quarto >/dev/null || { echo "Install Quarto first: https://quarto.org/docs/get-started/"; exit 2; }
+	"$(BIN)/python" .ci/refresh.py nbs/index.ipynb nbs/88_equations.ipynb nbs/89_reference.ipynb
 	"$(BIN)/nbdev_docs"
 	"$(BIN)/nbdev_readme"
 	@# The index links to its neighbours in nbs/, and the README lies one folder up.
 	sed -E 's#\]\(([0-9]{2}_|images/|results/)#](nbs/\1#g' README.md > README.tmp && mv README.tmp README.md
+	"$(BIN)/python" .ci/links.py
 
 bench: .venv/library  ## Time the library against plain PyTorch on the CPU, and measure its memory
 	"$(BIN)/python" benchmarks/speed.py
@@ -36,8 +41,20 @@ bench: .venv/library  ## Time the library against plain PyTorch on the CPU, and 
 bench-gpu: .venv/library  ## Check a GPU against the CPU, and time fine-tuning on it
 	"$(BIN)/python" benchmarks/gpu.py
 
-results: .venv/library  ## Train both methods on cub-crops and write the main results
+results: .venv/library  ## Train every method on cub-crops and write the main results
 	"$(BIN)/python" benchmarks/main_results.py
+
+research: .venv/library  ## Try each idea on the validation classes of cub-crops
+	"$(BIN)/python" benchmarks/research.py
+
+studies: .venv/dev  ## Repeat both papers' experiments on cub-crops
+	"$(BIN)/python" benchmarks/studies.py ablations --method pa-gzsl
+	"$(BIN)/python" benchmarks/studies.py ablations --method hdafl --set epochs=4
+	"$(BIN)/python" benchmarks/studies.py sweeps --set epochs=4
+	"$(BIN)/python" benchmarks/robustness.py
+	"$(BIN)/python" benchmarks/embeddings.py
+	"$(BIN)/python" benchmarks/peeking.py
+	"$(BIN)/python" benchmarks/studies.py resnet50
 
 .venv/bin/python:
 	$(PYTHON) -m venv .venv

@@ -17,7 +17,7 @@ from typing import Any
 
 import baseline
 import torch
-from results import RESULTS, Results, machine
+from results import RESULTS, machine
 from speed import both_learners, row
 from workloads import CUB, check_same_losses, made_up, photographs, scratch, seconds
 
@@ -27,9 +27,10 @@ from zsl_nb.features.backbone import Shape, create
 from zsl_nb.features.inputs import ahead
 from zsl_nb.hardware import Hardware
 from zsl_nb.method import Batch, sample_problem
+from zsl_nb.results import Results
 from zsl_nb.training.loop import Batches, Learner
 from zsl_nb.training.model import make_backbone, make_inputs, model_for
-from zsl_nb.training.settings import METHODS, resolve
+from zsl_nb.training.settings import METHODS, PAPERS, resolve
 
 
 def check_agreement(method: str, hardware: Hardware) -> None:
@@ -65,7 +66,7 @@ def fine_tuning(method: str, data: Dataset, hardware: Hardware) -> Iterator[dict
     settings = resolve("cub", {"method": method, "preset": "paper", "pretrained": False, **small})
     settings = replace(settings, lr=1e-6, tail_lr=1e-8)  # random weights must not diverge while they are timed
     backbone, warm_up, count = make_backbone(settings), 10 if on_gpu else 1, 100 if on_gpu else 1
-    batches = Batches(data, make_inputs(backbone, settings, hardware), settings, for_teacher=method == "pa-gzsl")
+    batches = Batches(data, make_inputs(data, backbone, settings, hardware), settings, for_teacher=method == "pa-gzsl")
     model = model_for(data, backbone, settings).to(hardware.device)
     learner, _ = both_learners(model, settings, hardware, batches(0))
     if on_gpu:
@@ -100,13 +101,13 @@ def fine_tuning(method: str, data: Dataset, hardware: Hardware) -> Iterator[dict
 def main() -> None:
     hardware, results = Hardware(), Results(RESULTS / "speed.csv", ["case", "device"])
     with scratch() as folder:
-        for method in METHODS:
+        for method in PAPERS:
             for precision in ("fp32", "auto"):
                 check_agreement(method, Hardware(None, precision))
             print(f"{method} on {hardware.device} agrees with the CPU")
             check_learning(method, folder, pretrained="--random-weights" not in sys.argv)
         data = made_up(CUB, photographs(folder / "images", 600 if hardware.device.type == "cuda" else 150))
-        for method in METHODS:
+        for method in PAPERS:
             for measured in fine_tuning(method, data, hardware):
                 if hardware.device.type == "cuda":
                     results.put(measured, decimals=4)

@@ -1,47 +1,81 @@
-"""Train both methods on cub-crops with default settings: `python benchmarks/main_results.py [SEED...]`.
+"""Train methods on cub-crops and score the test set: `python benchmarks/main_results.py [METHOD:PRESET:SEED...]`.
 
-Writes nbs/results/main.csv, and pointing.csv for seed 0. `seconds` is the whole of `zsl train` from a warm cache,
-calibration included. The run folders stay in runs/, and a seed whose folder is finished is not trained again.
+Writes nbs/results/main.csv, and pointing.csv and errors.csv for seed 0. `seconds` is the whole of `zsl train` from a
+warm cache, calibration included. The run folders stay in runs/, and a row that is there is not measured again.
 """
 
 import sys
+import time
 from pathlib import Path
 
+import pandas as pd
 from memory import measured
-from results import RESULTS, Results, machine
+from results import RESULTS, RUNS, machine
 
-from zsl_nb.api import load
+from zsl_nb.api import Run, load
+from zsl_nb.data.dataset import Dataset
 from zsl_nb.pointing import pointing_game
+from zsl_nb.results import Results
 from zsl_nb.training.protocol import set_up
-from zsl_nb.training.settings import METHODS
 
 FIGURES = "T1", "U", "S", "H", "H_oracle", "AUSUC", "calibration_error", "gamma", "epochs"
+ROWS = [
+    *(f"closed-form:{preset}:{seed}" for preset in ("quick", "best") for seed in range(3)),
+    *(f"{method}:quick:{seed}" for method in ("pa-gzsl", "hdafl") for seed in range(3)),
+    "eszsl:quick:0",
+]
 
 
-def main(seeds: list[int]) -> None:
-    results = Results(RESULTS / "main.csv", ["dataset", "method", "backbone", "seed"])
-    pointing = Results(RESULTS / "pointing.csv", ["method", "part"])
-    data, settings, inputs = set_up("cub-crops", {}, None)
+def run_folder(method: str, preset: str, seed: int) -> Path:
+    return RUNS / f"cub-crops-{method}-{preset}-{seed}"
+
+
+def images_per_second(run: Run, data: Dataset) -> float:
+    """From files to ranked classes. A first run extracts at about the same rate."""
+    run.predict(data.images[:8])
+    start = time.perf_counter()
+    run.predict(data.images[8:72])
+    return 64 / (time.perf_counter() - start)
+
+
+def record_errors(run: Run) -> None:
+    """Each unseen class's accuracy among the unseen classes, and what it is most often taken for."""
+    results = Results(RESULTS / "errors.csv", ["class"])
+    for name, rows in pd.read_csv(run.folder / "predictions.csv").query("split == 'test_unseen'").groupby("label"):
+        wrong = rows.predicted_unseen[rows.predicted_unseen != name]
+        row = {"class": name, "T1": 100 - 100 * len(wrong) / len(rows), "U": 100 * (rows.predicted == name).mean()}
+        results.put(row | {"taken_for": wrong.mode().iloc[0] if len(wrong) else ""}, decimals=1)
+
+
+def measure(method: str, preset: str, seed: int) -> None:
+    results, out = (
+        Results(RESULTS / "main.csv", ["dataset", "method", "preset", "seed"]),
+        run_folder(method, preset, seed),
+    )
+    if (row := {"dataset": "cub-crops", "method": method, "preset": preset, "seed": seed}) in results:
+        return
+    data, settings, inputs = set_up("cub-crops", {"method": method, "preset": preset}, None)
     inputs.prepare(data.paths(data.trainval), training=True)
     inputs.prepare(data.paths(data.test), training=False)
-    for seed in seeds:
-        for method in METHODS:
-            out = Path(f"runs/cub-crops-{method}-{seed}")
-            if (out / "metrics.json").exists():
-                continue
-            seconds, gigabytes = measured("train", data.name, f"--method={method}", f"--seed={seed}", f"--out={out}")
-            run = load(out)
-            row = {"dataset": data.name, "method": method, "backbone": settings.backbone, "seed": seed}
-            row |= {name: run.metrics[name] for name in FIGURES}
-            for name in ("T1", "H"):
-                row[f"{name}_low"], row[f"{name}_high"] = run.metrics[f"{name}_interval"]
-            results.put(
-                row | {"seconds": round(seconds), "memory_gb": gigabytes, "machine": machine(inputs.hardware.device)}
+    fresh = not out.exists()
+    seconds, gigabytes = measured(
+        "train", data.name, f"--method={method}", f"--preset={preset}", f"--seed={seed}", f"--out={out}"
+    )
+    run = load(out)
+    row |= {"backbone": settings.backbone, "size": settings.size} | {name: run.metrics[name] for name in FIGURES}
+    for name in ("T1", "H"):
+        row[f"{name}_low"], row[f"{name}_high"] = run.metrics[f"{name}_interval"]
+    row |= {"seconds": round(seconds) if fresh else "", "memory_gb": gigabytes if fresh else ""}
+    results.put(row | {"images_per_second": images_per_second(run, data), "machine": machine(inputs.hardware.device)})
+    if (preset, seed) == ("best", 0):
+        record_errors(run)
+    if (preset, seed) == ("quick", 0) and method != "eszsl":
+        for part, rates in pointing_game(run.predictor, data).iterrows():
+            Results(RESULTS / "pointing.csv", ["method", "part"]).put(
+                {"method": method, "part": part, **rates}, decimals=1
             )
-            if seed == 0:
-                for part, rates in pointing_game(run.predictor, data).iterrows():
-                    pointing.put({"method": method, "part": part, **rates}, decimals=1)
 
 
 if __name__ == "__main__":
-    main([int(seed) for seed in sys.argv[1:]] or [0])
+    for name, recipe, number in (text.split(":") for text in sys.argv[1:] or ROWS):
+        measure(name, recipe, int(number))

@@ -10,8 +10,10 @@ import sys
 import time
 from pathlib import Path
 
-from results import RESULTS, Results
+from results import RESULTS
 from workloads import Sizes, made_up, photographs, scratch
+
+from zsl_nb.results import Results
 
 
 def measured(*arguments: str) -> tuple[float, float]:
@@ -31,6 +33,7 @@ def main() -> None:
     results = Results(RESULTS / "memory.csv", ["images"])
     settings = (
         "--backbone=resnet18.a1_in1k",
+        "--method=hdafl",
         "--size=128",
         "--set=skip=2",
         "--set=views=1",

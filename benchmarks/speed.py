@@ -14,7 +14,7 @@ import baseline
 import numpy as np
 import pandas as pd
 import torch
-from results import RESULTS, Results, machine
+from results import RESULTS, machine
 from torch.profiler import profile
 from torch.utils.flop_counter import FlopCounterMode
 from workloads import AWA2, CUB, SUN, Sizes, check_same_losses, in_turn, made_up, photographs, scratch, seconds
@@ -23,13 +23,15 @@ from zsl_nb.api import Run, train
 from zsl_nb.data.attributes import AttributeTransform, describe
 from zsl_nb.data.dataset import Dataset
 from zsl_nb.features.backbone import Shape, Tail, create
+from zsl_nb.features.inputs import CachedInputs
 from zsl_nb.files import to_csv, write_whole
 from zsl_nb.hardware import Hardware
 from zsl_nb.predict import predict
-from zsl_nb.training.calibration import assess, choose
+from zsl_nb.results import Results
+from zsl_nb.training.calibration import Trial, assess, choose
 from zsl_nb.training.loop import Batches, Draw, Learner
 from zsl_nb.training.model import Model, make_backbone, make_inputs, model_for
-from zsl_nb.training.settings import METHODS, Settings, resolve
+from zsl_nb.training.settings import METHODS, PAPERS, Settings, resolve
 
 CPU = torch.device("cpu")
 BACKBONES = {"resnet50": "resnet50.tv_in1k", "dinov2-s": Settings.backbone}
@@ -124,7 +126,7 @@ def step_profile() -> Iterator[Row]:
 
 def extraction(name: str, paths: list[Path]) -> Row:
     """Seconds an image, from JPEG files to stored features."""
-    settings, hardware = resolve("", {"backbone": BACKBONES[name], "views": 1}), Hardware("cpu")
+    settings, hardware = resolve("", {"backbone": BACKBONES[name], "last_mlp": True}), Hardware("cpu")
     backbone, network = make_backbone(settings), create(settings.backbone, pretrained=True)
     if name == "dinov2-s":
         network.set_input_size((224, 224))
@@ -141,7 +143,7 @@ def extraction(name: str, paths: list[Path]) -> Row:
 
     def ours() -> None:
         with scratch():
-            inputs = make_inputs(backbone, settings, hardware)
+            inputs = CachedInputs(backbone, hardware, views=1)
             inputs.check(paths, [])
             inputs.prepare(paths, training=True)
 
@@ -154,7 +156,7 @@ def extraction(name: str, paths: list[Path]) -> Row:
 def warm_step(method: str, backbone: str, data: Dataset) -> tuple[float, float]:
     """Seconds a step: the baseline reading 32-bit features from memory, and the library reading its cache."""
     settings, hardware = resolve("", {"method": method, "backbone": backbone, "views": 1}), Hardware("cpu")
-    inputs = make_inputs(make_backbone(settings), settings, hardware)
+    inputs = make_inputs(data, make_backbone(settings), settings, hardware)
     inputs.prepare(data.images, training=True)
     in_memory, labels = inputs.plain(data.images).float(), torch.tensor(data.labels)
     batches = Batches(data, inputs, settings, for_teacher=method == "pa-gzsl")
@@ -181,7 +183,7 @@ def frozen_runs() -> Iterator[Row]:
         yield from extracted.values()
         plain_image, our_image = extracted["resnet50"]["baseline_s"], extracted["resnet50"]["ours_s"]
         with scratch():
-            for method in METHODS:
+            for method in PAPERS:
                 plain, ours = (
                     step_count * time for time in warm_step(method, BACKBONES["resnet50"], made_up(CUB, paths))
                 )
@@ -200,7 +202,7 @@ def evaluation() -> Iterator[Row]:
         return baseline.best_gamma_by_grid(*map(torch.from_numpy, (scores, labels, seen)))
 
     def ours() -> float:
-        return float(assess(scores, labels, seen, choose(scores, scores[:, 0], labels, seen))["H"])
+        return float(assess(scores, labels, seen, choose([Trial(scores, scores[:, 0], labels, seen)]))["H"])
 
     assert abs(plain() - ours()) < 0.3
     plain_s, ours_s = in_turn(plain, ours)
@@ -213,7 +215,7 @@ def prediction() -> Iterator[Row]:
         paths = photographs(folder / "images", 256)
         data = made_up(Sizes(8, 312, 80), paths[:16])
         more = made_up(Sizes(200, 312, 80), paths[:200]).table[8:] * 0.9
-        for method in METHODS:
+        for method in PAPERS:
             run = train(data, folder / method, "cpu", method=method, gamma=0, epochs=1, steps=1, views=1)
             yield one_prediction(run, paths, more)
 

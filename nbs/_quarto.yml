@@ -32,9 +32,11 @@ website:
         contents: "3*.ipynb"
       - section: Training
         contents: "4*.ipynb"
+      - section: Beyond the papers
+        contents: "5*.ipynb"
       - section: Using a model
         contents: "6*.ipynb"
-      - section: Results and speed
+      - section: Results
         contents: "7*.ipynb"
       - section: Appendix
         contents: "8*.ipynb"

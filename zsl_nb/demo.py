@@ -19,7 +19,7 @@ from .data.dataset import Dataset
 from .data.toy import toy
 from .explain import draw_map, label
 from .pointing import pointing_game
-from .training.settings import METHODS
+from .training.settings import PAPERS
 
 # %% ../nbs/69_demo.ipynb #7e8aebca
 @torch.no_grad()
@@ -31,14 +31,14 @@ def maps_figure(runs: dict[str, Run], data: Dataset) -> Figure:
     for index in data.test_unseen[:40:20]:
         has = data.table.columns[data.table.iloc[data.labels[index]] > 0]
         for (method, run), axes in zip(runs.items(), rows):
-            seen, model = run.predictor.look_at(data.images[index]), run.predictor.model
-            maps: Any = model.method.attribute_maps(seen.features)
-            axes[0].imshow(seen.pixels[0])
+            glimpse, model = run.predictor.look_at(data.images[index]), run.predictor.model
+            maps: Any = model.method.attribute_maps(glimpse.features)
+            axes[0].imshow(glimpse.pixels[0])
             axes[0].set(xticks=[], yticks=[], ylabel=method)
             axes[0].set_title(f"unseen: {data.table.index[data.labels[index]]}", fontsize=9)
             for ax, trait in zip(axes[1:], traits):
                 (name,) = has[has.str.startswith(trait)]
-                draw_map(ax, seen.pixels[0], maps[0, :, :, model.transform.names.index(name)], label(name))
+                draw_map(ax, glimpse.pixels[0], maps[0, :, :, model.transform.names.index(name)], label(name))
     return figure
 
 # %% ../nbs/69_demo.ipynb #06ae26b6
@@ -46,7 +46,7 @@ def demo(figure: Path) -> pd.DataFrame:
     "Train both methods on toy birds, save the `figure`, and return their scores in percent."
     data, runs, rows = toy(), {}, {}
     with tempfile.TemporaryDirectory() as scratch:
-        for method in METHODS:
+        for method in PAPERS:
             run = runs[method] = train(data, Path(scratch, method), method=method)
             hits = pointing_game(run.predictor, data).loc["mean"]
             rows[method] = {name: run.metrics[name] for name in ("T1", "U", "S", "H")}

@@ -17,7 +17,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from torch import Tensor
 
-from .predict import Predictor, Seen, rank
+from .predict import Glimpse, Predictor, rank
 
 # %% ../nbs/62_explain.ipynb #ab18fcc7
 def credits(predictor: Predictor, features: Tensor, pair: pd.DataFrame) -> "pd.Series[float]":
@@ -79,21 +79,21 @@ class Explanation(Plot):
 
 
 @torch.no_grad()
-def _maps(predictor: Predictor, seen: Seen, attributes: list[str]) -> list[tuple[str, Tensor]]:
+def _maps(predictor: Predictor, glimpse: Glimpse, attributes: list[str]) -> list[tuple[str, Tensor]]:
     method, names = predictor.model.method, predictor.model.transform.names
-    maps, spatial = method.attribute_maps(seen.features), method.spatial_map(seen.features)
+    maps, spatial = method.attribute_maps(glimpse.features), method.spatial_map(glimpse.features)
     panels = [] if spatial is None else [("spatial attention", spatial[0])]
     if maps is not None:
         panels += [(label(name).replace(": ", ":\n", 1), maps[0, :, :, names.index(name)]) for name in attributes]
     return panels[:5]
 
 # %% ../nbs/62_explain.ipynb #ee0ec28c
-def explain(predictor: Predictor, seen: Seen, table: pd.DataFrame) -> Explanation:
+def explain(predictor: Predictor, glimpse: Glimpse, table: pd.DataFrame) -> Explanation:
     "The figure for one image."
     figure = Explanation((11, 5.2), layout="constrained")
-    figure.ranking = ranking = rank(predictor, seen, table, top=5)
+    figure.ranking = ranking = rank(predictor, glimpse, table, top=5)
     pair = table.loc[ranking["class"][:2]]
-    figure.credits = credit = credits(predictor, seen.features, pair).sort_values(ascending=False)
+    figure.credits = credit = credits(predictor, glimpse.features, pair).sort_values(ascending=False)
     transform = predictor.model.transform
     winner, runner_up = (pd.Series(row, transform.names) for row in transform.scaled(pair))
     gap = (winner - runner_up).fillna(0)[credit.index]
@@ -104,7 +104,7 @@ def explain(predictor: Predictor, seen: Seen, table: pd.DataFrame) -> Explanatio
     upper, lower = np.ravel(np.array(figure.subfigures(2, 1, height_ratios=[1.1, 1])))
 
     picture, classes, reasons = upper.subplots(1, 3, width_ratios=[1.2, 1, 1])
-    picture.imshow(seen.pixels[0])
+    picture.imshow(glimpse.pixels[0])
     picture.set(xticks=[], yticks=[], xlabel="" if ranking.fits[0] else "This image fits no class")
     draw_ranking(classes, predictor, ranking)
     draw_bars(reasons, bars, "credit, in units of score", ["C2"] * len(best) + ["grey"])
@@ -112,6 +112,6 @@ def explain(predictor: Predictor, seen: Seen, table: pd.DataFrame) -> Explanatio
 
     has = winner.index[transform.present(pair)[0].numpy()]
     shown = [name for name in best.index if gap[name] > 0] + list(winner[has].sort_values(ascending=False).index)
-    for ax, panel in zip_longest(lower.subplots(1, 5), _maps(predictor, seen, list(dict.fromkeys(shown)))):
-        draw_map(ax, seen.pixels[0], panel[1], panel[0]) if panel else ax.set_axis_off()
+    for ax, panel in zip_longest(lower.subplots(1, 5), _maps(predictor, glimpse, list(dict.fromkeys(shown)))):
+        draw_map(ax, glimpse.pixels[0], panel[1], panel[0]) if panel else ax.set_axis_off()
     return figure

@@ -23,7 +23,7 @@ from .data.images import read_image
 from .data.sources import Source, load_data
 from .explain import Plot
 from .messages import ZslError
-from .predict import Seen
+from .predict import Glimpse
 
 # %% ../nbs/67_explorer.ipynb #cec8f839
 def panel(controls: list[Any], draw: Callable[[], Plot], also: tuple[Any, ...] = ()) -> Any:
@@ -50,7 +50,7 @@ class Picker:
     "A list of images that uploads are added to."
 
     def __init__(self, run: Run, data: Dataset | None) -> None:
-        self.run, self.pictures, self.last = run, dict[str, Path | io.BytesIO](), dict[str, Seen]()
+        self.run, self.pictures, self.last = run, dict[str, Path | io.BytesIO](), dict[str, Glimpse]()
         if data is not None:
             indices = np.r_[data.test_unseen, data.test_seen] if len(data.test) else data.trainval
             for index in map(int, pd.Series(indices).groupby(data.labels[indices]).head(2)):
@@ -67,7 +67,7 @@ class Picker:
             self.menu.options = list(self.pictures)
             self.menu.value = name
 
-    def seen(self) -> Seen:
+    def glimpse(self) -> Glimpse:
         "The chosen image, passed through the backbone once."
         if (name := self.menu.value) is None:
             raise ZslError("Upload an image to begin.")
@@ -106,7 +106,7 @@ def editor(run: Run, picker: Picker) -> Any:
     reset.on_click(undo)
     show()
     controls = [picker.menu, picker.upload, widgets.HBox([name, attribute]), widgets.HBox([level, reset])]
-    return panel(controls, lambda: views.edit_view(run, picker.seen(), table), also=(edits,))
+    return panel(controls, lambda: views.edit_view(run, picker.glimpse(), table), also=(edits,))
 
 # %% ../nbs/67_explorer.ipynb #805c06c8
 def _test_tabs(run: Run, result: views.Outcome) -> dict[str, Any]:
@@ -130,7 +130,9 @@ def explore(run: Run, data: Source | None = None) -> Any:
     listed, mapped = (widgets.Dropdown(options=names, description="Attribute") for _ in range(2))
     tabs = {
         "Classes": panel([name, listed], lambda: views.table_view(run, name.value, listed.value)),
-        "Maps": panel([picker.menu, picker.upload, mapped], lambda: views.map_view(run, picker.seen(), mapped.value)),
+        "Maps": panel(
+            [picker.menu, picker.upload, mapped], lambda: views.map_view(run, picker.glimpse(), mapped.value)
+        ),
         "Edit": editor(run, picker),
     }
     if dataset is not None and len(dataset.test):

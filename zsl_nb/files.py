@@ -74,11 +74,13 @@ def require_space(folder: Path, size: int, purpose: str, fix: str) -> None:
 # %% ../nbs/81_files.ipynb #f341daec
 @lru_cache(maxsize=1 << 18)
 def _digest(path: Path, stamp: tuple[int, ...]) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:32]
+    return digest(path.read_bytes())
 
 
-def digest(path: Path) -> str:
-    "A hash of the file's bytes."
+def digest(path: Path | bytes) -> str:
+    "A hash of a file's bytes, or of the bytes given."
+    if isinstance(path, bytes):
+        return hashlib.sha256(path).hexdigest()[:32]
     status = path.stat()
     return _digest(path, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
 

@@ -56,6 +56,9 @@ class Method(nn.Module):
         "Each term of the loss, unweighted. By default, cross-entropy over the seen classes."
         return {"cls": F.cross_entropy(self.scores(batch.features, self.seen), batch.labels)}
 
+    def fit(self, x: Tensor, labels: Tensor) -> None:
+        "Solve for what needs no gradient, from the mean features `x` (N, C) of all training images."
+
     def attribute_maps(self, f: Tensor) -> Tensor | None:
         "The evidence (B, H, W, K) for each attribute at each position, if the method has any."
         return None
@@ -96,6 +99,7 @@ class Regularisers:
 
     jitter: float = option(0.0, "Length of the noise added to each class vector in training", high=10)
     dropout: float = option(0.0, "Dropout on the pooled feature", high=0.9)
+    relevance: bool = option(False, "Whether attributes are first weighted by their learned relevance")
     smoothing: float = option(0.0, "Label smoothing in the classification loss", high=0.9)
 
 
@@ -116,13 +120,14 @@ def sample_problem(shape: Shape, attributes: int = 6, seen: int = 5, images: int
 def check_contract(method_type: type[Method]) -> None:
     "Raise an AssertionError unless the method, with its default options, keeps the contract."
     shape = Shape(side=3, channels=32, local=16)
-    classes, batch = sample_problem(shape)
+    classes, batch = sample_problem(shape, images=10)
 
     def briefly_trained(classes: Classes) -> Method:
         with seeded(0):
             method = method_type(shape, classes, method_type.Options())
-            optimizer = torch.optim.SGD(method.parameters(), lr=0.1)
-            for _ in range(3):
+            method.fit(average(batch.features), batch.labels)
+            optimizer = torch.optim.SGD([{"params": method.parameters()}], lr=0.1)
+            for _ in range(3 if list(method.parameters()) else 0):
                 optimizer.zero_grad()
                 losses = method.losses(batch)
                 assert all(loss.shape == () and loss.isfinite() for loss in losses.values()), "a loss is not finite"

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from .data.attributes import HIGHEST, LOWEST
-from .data.dataset import check_size, name_key
+from .data.dataset import check_size, name_key, twins
 from .data.spreadsheets import Sheet, conform, read_sheet
 from .messages import ZslError, listing, say
 from .training.runs import Trained
@@ -40,10 +40,9 @@ def with_classes(run: Trained, more: Rows | None) -> pd.DataFrame:
     _check_scale(run, rows)
     table = pd.concat([run.table.drop(rows.index, errors="ignore"), rows])
     check_size(*table.shape)
-    for name in rows.index:
-        alike = np.flatnonzero(np.isclose(table, rows.loc[name], equal_nan=True).all(1))
-        if len(twins := table.index[alike].drop(name)):
-            raise ZslError(f"'{name}' has the same attributes as '{twins[0]}', so the two can't be told apart.")
+    for first, *_, last in twins(table):
+        if last in rows.index:
+            raise ZslError(f"'{last}' has the same attributes as '{first}', so the two can't be told apart.")
     return table
 
 # %% ../nbs/61_new_classes.ipynb #251d5703

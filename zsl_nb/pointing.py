@@ -55,8 +55,8 @@ def pointing_game(predictor: Predictor, data: Dataset) -> pd.DataFrame:
         raise ZslError(f"Part positions are known for toy and cub-crops, not for {data.name}.")
     parts = part_positions(data.test_unseen) if data.name == "toy" else crop_part_positions(paths, data_root())
     found = []
-    for seen in predictor.look(named_pictures(paths), faults=[]):
-        if (maps := model.method.attribute_maps(seen.features)) is None:
+    for glimpse in predictor.look(named_pictures(paths), faults=[]):
+        if (maps := model.method.attribute_maps(glimpse.features)) is None:
             raise ZslError("This method has no attribute maps.")
         found.append(0.5 + crop * (peaks(maps) - 0.5))
     present = model.transform.present(data.table).numpy()[data.labels[data.test_unseen]]

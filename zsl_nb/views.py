@@ -18,7 +18,7 @@ from .data.images import read_image, view
 from .explain import Plot, draw_bars, draw_map, draw_ranking, label
 from .messages import ZslError
 from .metrics import Candidates, Curve, candidates, seen_unseen_curve
-from .predict import Seen, rank
+from .predict import Glimpse, rank
 from .training.model import make_inputs, score
 
 # %% ../nbs/66_views.ipynb #92f785a2
@@ -62,7 +62,7 @@ def outcome(run: Run, data: Dataset) -> Outcome:
     paths, trained = data.paths(data.test), run.trained
     if not paths or fingerprint(data) != run.config["data_hash"]:
         raise ZslError("This needs the data that the run was trained on, unchanged and with a test set.")
-    inputs = make_inputs(trained.backbone, trained.settings, run.predictor.hardware)
+    inputs = make_inputs(data, trained.backbone, trained.settings, run.predictor.hardware)
     inputs.prepare(paths, training=False)
     choice = candidates(score(trained.model, inputs, paths, data.table)[0], data.seen)
     return Outcome(
@@ -85,28 +85,28 @@ def curve_view(result: Outcome, gamma: float) -> Plot:
 
 # %% ../nbs/66_views.ipynb #b41daa80
 @torch.no_grad()
-def map_view(run: Run, seen: Seen, attribute: str) -> Plot:
+def map_view(run: Run, glimpse: Glimpse, attribute: str) -> Plot:
     "An image, an attribute's map over it, and the map's own values."
     model, figure = run.predictor.model, Plot((9, 2.9), layout="constrained")
-    if (maps := model.method.attribute_maps(seen.features)) is None:
+    if (maps := model.method.attribute_maps(glimpse.features)) is None:
         raise ZslError("This method has no attribute maps.")
     values = maps[0, :, :, model.transform.names.index(attribute)]
     plain, over, raw = figure.subplots(1, 3, subplot_kw={"xticks": [], "yticks": []})
-    plain.imshow(seen.pixels[0])
-    draw_map(over, seen.pixels[0], values, label(attribute))
+    plain.imshow(glimpse.pixels[0])
+    draw_map(over, glimpse.pixels[0], values, label(attribute))
     shown = raw.imshow(values.cpu(), vmin=0, vmax=float(maps.max()))
     figure.colorbar(shown, label="response")
     return figure
 
 
-def edit_view(run: Run, seen: Seen, edited: pd.DataFrame) -> Plot:
+def edit_view(run: Run, glimpse: Glimpse, edited: pd.DataFrame) -> Plot:
     "An image's ranking under the run's table, and under an `edited` one."
     figure = Plot((9, 2.7), layout="constrained")
     picture, *axes = figure.subplots(1, 3)
-    picture.imshow(seen.pixels[0])
+    picture.imshow(glimpse.pixels[0])
     picture.set_axis_off()
     for ax, table, title in zip(axes, (run.trained.table, edited), ("as trained", "as edited")):
-        draw_ranking(ax, run.predictor, rank(run.predictor, seen, table, top=5))
+        draw_ranking(ax, run.predictor, rank(run.predictor, glimpse, table, top=5))
         ax.set(title=title, xlim=(0, 1))
     return figure
 

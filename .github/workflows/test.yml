@@ -24,3 +24,13 @@ jobs:
           path: ~/.cache/huggingface
           key: backbones
       - run: make test
+
+  install:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: make test-install

@@ -58,6 +58,10 @@ class AttributeTransform:
         filled = np.ascontiguousarray(np.where(np.isnan(scaled), self.mean, scaled))
         return np.asarray(np.sign(filled) * np.abs(filled) ** self.power * self.weight)
 
+    def weighted(self, by: Array) -> "AttributeTransform":
+        "The same transform, with each attribute multiplied by a further weight."
+        return replace(self, weight=(by * self.weight).tolist(), centre=(by * self.centre).tolist())
+
     def vectors(self, rows: pd.DataFrame) -> Tensor:
         "Unit-length class vectors: (classes, attributes)."
         return F.normalize(torch.tensor(self._filled(rows) - self.centre), dim=1).float()

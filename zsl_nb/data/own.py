@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from .dataset import Dataset, name_key, split_fifth
+from .dataset import Dataset, name_key, split_fifth, twins
 from .images import find_images, is_stray
 from .spreadsheets import Sheet, read_sheet
 from ..files import digest
@@ -40,11 +40,10 @@ class Findings(NamedTuple):
 def table_findings(data: Dataset) -> tuple[list[str], list[str]]:
     "The problems and the notes that the attribute table gives rise to."
     table, seen_rows = data.table, data.table[data.seen]
-    twins = table.index.to_series().groupby(pd.util.hash_pandas_object(table, index=False)).agg(list)
+
     problems = [
-        f"These classes have the same attributes: {listing(list(names))}. Add a column that tells them apart."
-        for names in twins
-        if len(names) > 1
+        f"These classes have the same attributes: {listing(names)}. Add a column that tells them apart."
+        for names in twins(table)
     ]
     notes = []
     if len(constant := table.columns[~(seen_rows.max() > seen_rows.min())]):

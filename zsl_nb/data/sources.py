@@ -33,9 +33,9 @@ def _find(source: Source, download_images: bool) -> Findings:
     return read_folder(folder)
 
 
-def load_data(source: Source) -> Dataset:
+def load_data(source: Source, download_images: bool = True) -> Dataset:
     "The data set that `source` names, downloaded if need be."
-    return _find(source, download_images=True).accepted()
+    return _find(source, download_images).accepted()
 
 # %% ../../nbs/09_sources.ipynb #e3afd6a1
 def check(source: Source) -> dict[str, Any]:

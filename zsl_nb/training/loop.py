@@ -48,7 +48,7 @@ class Batches:
             settings.seed,
             for_teacher,
         )
-        self.labels = np.searchsorted(np.flatnonzero(data.seen), data.labels[data.trainval])
+        self.labels = data.train_labels
         self.sampler = (
             Episodes(self.labels, settings.ways, settings.shots, settings.seed)
             if settings.sampler == "episodes"

@@ -54,6 +54,7 @@ def describe_run(data: Dataset, settings: Settings, backbone: Backbone) -> dict[
         "classes": list(data.table.index),
         "attributes": list(data.table.columns),
         "column_kinds": data.kinds,
+        "feature_width": data.feature_width,
     }
 
 
@@ -171,7 +172,9 @@ def open_run(folder: Path) -> Trained:
         raise ZslError(f"{file} is missing or damaged: it is not the file that this run saved.")
     try:
         settings, tensors = parse_settings(dict(config["settings"])), load(file.read_bytes())
-        backbone = make_backbone(replace(settings, pretrained=False) if settings.tune == "all" else settings)
+        backbone = make_backbone(
+            replace(settings, pretrained=False) if settings.tune == "all" else settings, config.get("feature_width", 0)
+        )
         if settings.tune != "all" and backbone.weights != config["backbone_hash"]:
             raise ZslError(f"The weights of '{settings.backbone}' here differ from those that {folder} was trained on.")
         numbers = {name: tensor.numpy() for name, tensor in under("run", tensors).items()}

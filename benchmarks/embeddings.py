@@ -1,0 +1,85 @@
+"""Both papers' t-SNE figures, from the ablation's runs of seed 0: `python benchmarks/embeddings.py`.
+
+Writes the points to nbs/results/tsne.csv. Its silhouette column is measured on the features themselves, by cosine
+distance, since t-SNE keeps neither sizes nor gaps. Classes and attributes are drawn at random, with a fixed seed.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+import torch.nn.functional as F
+from ablated import ablated
+from results import RESULTS
+from sklearn.manifold import TSNE
+from sklearn.metrics import silhouette_score
+from torch import Tensor
+
+from zsl_nb.api import Run
+from zsl_nb.data.dataset import Dataset
+from zsl_nb.data.sources import load_data
+from zsl_nb.files import to_csv, write_whole
+from zsl_nb.hdafl.encoder import attention, wanted
+from zsl_nb.method import average
+from zsl_nb.metrics import Array
+from zsl_nb.training.model import Model, feature_maps, make_inputs, model_for
+
+
+def maps_of(model: Model, run: Run, data: Dataset, images: Array) -> Tensor:
+    inputs = make_inputs(data, run.trained.backbone, run.trained.settings, run.predictor.hardware)
+    inputs.prepare(data.paths(images), training=False)
+    return feature_maps(model.to(inputs.hardware.device).eval(), inputs.plain(data.paths(images)), inputs.hardware)
+
+
+def panel(method: str, name: str, features: Tensor, labels: Any) -> pd.DataFrame:
+    x = F.normalize(features, dim=1).cpu().numpy()
+    points = pd.DataFrame(TSNE(random_state=0).fit_transform(x).astype(float).round(1), columns=["x", "y"])
+    silhouette = round(float(silhouette_score(x, labels, metric="cosine")), 3)
+    return points.assign(label=pd.factorize(labels, sort=True)[0], method=method, panel=name, silhouette=silhouette)
+
+
+def class_panel(name: str, run: Run, data: Dataset) -> pd.DataFrame:
+    """The pooled features of 30 test images of each of 15 unseen classes."""
+    classes = np.random.default_rng(0).choice(np.flatnonzero(~data.seen), 15, replace=False)
+    images = np.concatenate([np.flatnonzero(data.labels == label)[:30] for label in classes])
+    method: Any = run.predictor.model.method
+    f = maps_of(run.predictor.model, run, data, images)
+    return panel("pa-gzsl", name, method.cbam.pooled(f) if method.cbam else average(f), data.labels[images])
+
+
+def attribute_panel(name: str, model: Model, run: Run, data: Dataset, encoded: bool) -> pd.DataFrame:
+    """The features of 15 attributes, each in 30 unseen test images whose class has it."""
+    rng, images = np.random.default_rng(0), np.random.default_rng(0).choice(data.test_unseen, 500, replace=False)
+    has = model.transform.present(data.table)[data.labels[images]]
+    kept = np.isin(np.arange(has.shape[1]), rng.choice(np.flatnonzero(has.sum(0) >= 30), 15, replace=False))
+    method: Any = model.method
+    f = maps_of(model, run, data, images)[..., : method.shape.local]
+    att, pairs = (
+        attention(method.attribute_maps(f)),
+        wanted((has & (has.cumsum(0) <= 30) & torch.tensor(kept)).to(f.device), None),
+    )
+    features = (
+        method.encoder(f.flatten(1, 2), att, pairs)
+        if encoded
+        else (att @ f.flatten(1, 2))[pairs.image, pairs.attribute]
+    )
+    return panel("hdafl", name, features, pairs.attribute.cpu().numpy())
+
+
+@torch.no_grad()
+def main() -> None:
+    data, base, full = load_data("cub-crops"), ablated("hdafl", "cls and mse")[0], ablated("hdafl", "with ccl")[0]
+    untrained = model_for(data, full.trained.backbone, full.trained.settings)
+    panels = [
+        class_panel("without CBAM", ablated("pa-gzsl", "with con")[0], data),
+        class_panel("with CBAM", ablated("pa-gzsl", "with CBAM")[0], data),
+        attribute_panel("untrained", untrained, full, data, encoded=True),
+        attribute_panel("cls and mse", base.predictor.model, base, data, encoded=False),
+        attribute_panel("all losses", full.predictor.model, full, data, encoded=True),
+    ]
+    write_whole(RESULTS / "tsne.csv", to_csv(pd.concat(panels)))
+
+
+if __name__ == "__main__":
+    main()
