@@ -54,7 +54,8 @@ studies: .venv/dev  ## Repeat both papers' experiments on cub-crops
 	"$(BIN)/python" benchmarks/robustness.py
 	"$(BIN)/python" benchmarks/embeddings.py
 	"$(BIN)/python" benchmarks/peeking.py
-	"$(BIN)/python" benchmarks/studies.py resnet50
+	"$(BIN)/python" benchmarks/studies.py resnet50 --method eszsl
+	"$(BIN)/python" benchmarks/studies.py resnet50 --variant tuned --set epochs=2 --set steps=250
 
 .venv/bin/python:
 	$(PYTHON) -m venv .venv

@@ -1,4 +1,4 @@
-"""Both methods as a competent researcher would first write them.
+"""Each method as a competent researcher would first write it.
 
 Eager 32-bit PyTorch, vectorised, with PIL transforms in a DataLoader and an EMA loop over tensors. The code reads the
 weights of a library model, so that the two can be shown to compute the same losses, but shares no method code with it.
@@ -7,10 +7,12 @@ weights of a library model, so that the two can be shown to compute the same los
 import copy
 import math
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 from PIL import Image
@@ -178,3 +180,28 @@ def best_gamma_by_grid(scores: Tensor, labels: Tensor, seen: Tensor) -> float:
         u, s = accuracy[~seen].mean().item(), accuracy[seen].mean().item()
         best = max(best, 2 * u * s / (u + s))
     return best
+
+
+def eszsl_by_grid(
+    x: Any,
+    labels: Any,
+    a: Any,
+    feature_ridges: Sequence[float] = (1e-5, 1e-4, 1e-3, 1e-2, 1e-1, 1),
+    attribute_ridges: Sequence[float] = (1e-4, 1e-3, 1e-2, 1e-1),
+) -> Any:
+    """ESZSL's matrix in NumPy, with its penalties from a grid over three folds of classes."""
+    x, a = x.astype(float) / np.linalg.norm(x, axis=1, keepdims=True), a.astype(float)
+
+    def solutions(known: Any, grid: Sequence[tuple[float, float]]) -> Iterator[Any]:
+        rows, vectors = x[known[labels]], a[known]
+        xx, xya, aa = rows.T @ rows, rows.T @ a[labels[known[labels]]], vectors.T @ vectors
+        for one, other in grid:
+            left = np.linalg.solve(xx + one * len(rows) * np.eye(len(xx)), xya)
+            yield left @ np.linalg.inv(aa + other * len(vectors) * np.eye(len(aa)))
+
+    grid = list(product(feature_ridges, attribute_ridges))
+    accuracy = np.zeros(len(grid))
+    for held in (np.arange(len(a)) % 3 == third for third in range(3)):
+        rows, truth = x[held[labels]], labels[held[labels]] // 3
+        accuracy += [((rows @ v @ a[held].T).argmax(1) == truth).mean() for v in solutions(~held, grid)]
+    return next(solutions(np.ones(len(a), bool), [grid[accuracy.argmax()]]))

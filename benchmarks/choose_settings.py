@@ -35,7 +35,8 @@ def main(methods: list[str]) -> None:
                 described = " ".join(f"{name}={value}" for name, value in change.items())
                 row = {"method": method, "change": described or "none", "fold": fold}
                 if row not in results:
-                    figures = validate("cub-crops", method=method, fold=fold, **{"relevance": False} | change)
+                    given: dict[str, Any] = {"method": method, "fold": fold, "relevance": False} | change
+                    figures = validate("cub-crops", **given)
                     results.put(row | {name: figures[name] for name in ("T1", "H", "epochs")})
 
 

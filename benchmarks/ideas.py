@@ -29,7 +29,8 @@ from zsl_nb.training.settings import register, resolve
 register("lookout", Lookout)
 Idea = Callable[[Dataset], Tensor]
 SMALL, BASE = (f"vit_{size}_patch14_dinov2.lvd142m" for size in ("small", "base"))
-FIXED = {"patches": 0.3, "root": 1, "shrinkage": 1, "ridge": 0.1}  # the default, without its cross-validation
+FIXED: dict[str, Any] = {"patches": 0.3, "root": 1, "shrinkage": 1, "ridge": 0.1, "errors": 1}
+FIXED |= {"borrow": 0.1, "boost": 0.2}  # the default for 100 classes, without its cross-validation
 USUAL = FIXED | {"borrow": 0, "boost": 0}  # the model that ideas are tried on
 
 
@@ -40,8 +41,8 @@ def seen_data() -> Dataset:
 
 
 @cache
-def features(size: int = 224, last_mlp: bool = False) -> tuple[LiveInputs, Tensor]:
-    data, settings, inputs = set_up(seen_data(), {"size": size, "last_mlp": last_mlp}, "cpu")
+def features(size: int = 224, last_mlp: bool = False, preset: str = "quick") -> tuple[LiveInputs, Tensor]:
+    data, settings, inputs = set_up(seen_data(), {"size": size, "last_mlp": last_mlp, "preset": preset}, "cpu")
     inputs.prepare(data.images, training=False)
     return inputs, pooled(model_for(data, inputs.backbone, settings), inputs, data.images)
 
@@ -53,11 +54,11 @@ def token_rows(name: str, mirror: bool = False) -> Tensor:
 
 def solved(part: Dataset, x: Tensor | None = None, size: int = 224, last_mlp: bool = False, **given: Any) -> Any:
     """A model fitted to the training images of `part`, from the rows `x` or from the library's own features."""
-    backbone, x = (
-        (NoBackbone(x.shape[1]), x)
-        if x is not None
-        else (features(size, last_mlp)[0].backbone, features(size, last_mlp)[1])
-    )
+    if x is None:
+        inputs, x = features(size, last_mlp, given.get("preset", "quick"))
+        backbone = inputs.backbone
+    else:
+        backbone = NoBackbone(x.shape[1])
     model = model_for(part, backbone, resolve("", given))
     model.method.fit(x[part.trainval], torch.tensor(part.train_labels))
     return model, x[part.test], model.transform.vectors(part.table)
@@ -133,7 +134,8 @@ def part_rows(part: Dataset, clusters: int = 24, width: int = 48) -> Tensor:
         centres = F.normalize(torch.zeros_like(centres).index_add_(0, (sample @ centres.T).argmax(1), sample), dim=1)
     share = (20 * F.normalize(patches, dim=2) @ centres.T).softmax(2)
     sums, mass = share.mT @ patches, share.sum(1)[..., None]
-    return ((sums - mass * sums[part.trainval].sum(0) / mass[part.trainval].sum(0)) / (mass + 0.25)).flatten(1)
+    rows: Tensor = ((sums - mass * sums[part.trainval].sum(0) / mass[part.trainval].sum(0)) / (mass + 0.25)).flatten(1)
+    return rows
 
 
 def whitened(part: Dataset) -> tuple[Any, Tensor, Tensor, Tensor]:
@@ -217,13 +219,18 @@ IDEAS: dict[str, dict[str, Idea]] = {
         "then gentler powers, less weight on patches": lambda p: readout(p, **USUAL, last_mlp=True, relevance=False),
         "then learned relevance": lambda p: readout(p, **USUAL, last_mlp=True),
         "then no last MLP": lambda p: readout(p, **USUAL),
-        "then borrowed directions": lambda p: readout(p, **FIXED, boost=0),
+        "then borrowed directions": lambda p: readout(p, **FIXED | {"boost": 0}),
         "then a boost for plain classes": lambda p: readout(p, **FIXED),
         "then settings by cross-validation (quick)": readout,
-        "then 336 px (best)": lambda p: readout(p, size=336),
+    },
+    "finalists": {
+        "DINOv2-S at 336 px": lambda p: readout(p, size=336),
+        "DINOv2-B alone, cut at 10.5 blocks": lambda p: readout(p, token_rows(BASE)[:, 20]),
+        "S and B in one model": lambda p: readout(p, torch.cat([our_rows(), token_rows(BASE)[:, 20]], dim=1)),
+        "S and B as an ensemble (best)": lambda p: readout(p, preset="best"),
     },
     "removed": {
-        "no error covariance": lambda p: readout(p, **USUAL, errors=0),
+        "no error covariance": lambda p: readout(p, **USUAL | {"errors": 0}),
     },
     "features": {
         "class token alone": lambda p: readout(p, token_rows(SMALL)[:, -2], **USUAL),
@@ -231,20 +238,18 @@ IDEAS: dict[str, dict[str, Idea]] = {
             p, (token_rows(SMALL) + token_rows(SMALL, True))[:, -2], **USUAL
         ),
         "the block before's token joined": lambda p: joined(p, our_rows(), token_rows(SMALL)[:, -3]),
-        "DINOv2-B's token instead": lambda p: readout(p, token_rows(BASE)[:, -2], **USUAL),
-        "DINOv2-B's token joined": lambda p: joined(p, our_rows(), token_rows(BASE)[:, -2]),
+        "DINOv2-B's last token instead": lambda p: readout(p, token_rows(BASE)[:, -1], **USUAL),
         "part-pooled patches joined": lambda p: joined(p, our_rows(), part_rows(p)),
     },
     "scores": {
         "predictive variance": predictive_variance,
         "features sampled for unseen classes": sampled_features,
-        "ensemble with DINOv2-B": lambda p: blended(p, readout(p, token_rows(BASE)[:, -2], **USUAL)),
         "ensemble with part-pooled patches": lambda p: blended(p, readout(p, part_rows(p), **USUAL)),
     },
     "borrowed": {
-        f"bare {method}{name}": partial(borrowed, method=method, **given)
+        f"bare {method}{name}": partial(borrowed, method=method, relevance=relevance, whiten=whiten)
         for method in BARE
-        for name, given in (("", {}), (", relevances", {"relevance": True}), (", whitened", {"whiten": True}))
+        for name, relevance, whiten in (("", False, False), (", relevances", True, False), (", whitened", False, True))
     },
     "attention": {
         "per-attribute attention (Lookout) itself": lambda p: own_scores(p, "lookout"),

@@ -6,13 +6,13 @@ Each part writes the file of its name in nbs/results/, and skips rows that are t
 import math
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import torch
-from ideas import BASE, FIXED, IDEAS, REFERENCE, SMALL, USUAL, our_rows, readout, seen_data, token_rows
+from ideas import BASE, FIXED, IDEAS, REFERENCE, SMALL, USUAL, our_rows, readout, seen_data, solved, token_rows
 from results import RESULTS
 
 from zsl_nb.data.dataset import Dataset, split_fifth
@@ -69,7 +69,12 @@ def drawn(seen: int, unseen: int, images: int, draw: int) -> Dataset:
 
 def splits() -> None:
     results = Results(RESULTS / "splits.csv", ["seen", "unseen", "images", "model", "draw"])
-    models: dict[str, dict[str, Any]] = {"ESZSL": {"method": "eszsl"}, "first closed form": REFERENCE, "default": {}}
+    models: dict[str, dict[str, Any]] = {
+        "ESZSL": {"method": "eszsl"},
+        "first closed form": REFERENCE,
+        "CUB's values": FIXED,
+        "default": {},
+    }
     for seen, unseen, images, draws in ((100, 50, 60, 5), (40, 10, 10, 10), (15, 5, 10, 20), (6, 3, 5, 20)):
         for draw in range(draws):
             part = drawn(seen, unseen, images, draw)
@@ -80,12 +85,12 @@ def splits() -> None:
                     results.put(row | figures(part, readout(part, **given)))
 
 
-def gammas(task: Dataset) -> Iterator[tuple[str, float]]:
+def gammas(task: Dataset, options: dict[str, Any]) -> Iterator[tuple[str, float]]:
     """The gamma that each rule chooses from rehearsals inside the training images of `task`."""
     x, trials = our_rows()[task.trainval], []
     for fold in (1, 2, 3):
         part = task.validation(fold)
-        scores = readout(part, x, **FIXED).numpy()
+        scores = readout(part, x, **options).numpy()
         trials.append(Trial(scores, np.zeros(len(scores)), part.labels[part.test], part.seen))
     first, pooled = trials[0], choose(trials)
     curve = seen_unseen_curve(candidates(first.scores, first.seen), first.labels, first.seen)
@@ -103,8 +108,9 @@ def gamma() -> None:
     for draw, task in tasks + [(str(draw), drawn(*size, 60, draw)) for size in sizes for draw in range(8)]:
         row = {"seen": task.seen.sum(), "unseen": (~task.seen).sum(), "draw": draw}
         if row | {"rule": "three folds, corrected for class counts"} not in results:
-            scores = readout(task, **FIXED).numpy()
-            for rule, chosen in gammas(task):
+            model, test, vectors = solved(task, our_rows(), patches=1, root=1, ridge=0.1)
+            scores = model.method.score_rows(test, vectors).numpy()
+            for rule, chosen in gammas(task, asdict(model.method.options)):
                 found = report(scores, task.labels[task.test], task.seen, chosen)
                 results.put(row | {"rule": rule, "gamma": chosen, "H": found["H"], "H_oracle": found["H_oracle"]})
 

@@ -20,6 +20,8 @@ from torch.utils.flop_counter import FlopCounterMode
 from workloads import AWA2, CUB, SUN, Sizes, check_same_losses, in_turn, made_up, photographs, scratch, seconds
 
 from zsl_nb.api import Run, train
+from zsl_nb.closed_form.eszsl import ESZSL
+from zsl_nb.closed_form.solved import invented_rows
 from zsl_nb.data.attributes import AttributeTransform, describe
 from zsl_nb.data.dataset import Dataset
 from zsl_nb.features.backbone import Shape, Tail, create
@@ -192,6 +194,19 @@ def frozen_runs() -> Iterator[Row]:
                 yield row(f"{method}-warm-run", plain, ours, hardware, status="projected")
 
 
+def solving() -> Iterator[Row]:
+    """ESZSL on ResNet101's width at CUB's and SUN's sizes, choosing both penalties."""
+    for name, classes, attributes, images in (("cub", 150, 312, 47), ("sun", 645, 102, 16)):
+        x, labels, vectors = invented_rows(classes, attributes, attributes // 2, width=2048, images=images)
+        plain = partial(baseline.eszsl_by_grid, x.numpy(), labels.numpy(), vectors.numpy())
+        ours = partial(ESZSL.from_rows, x, labels, vectors)
+        theirs = plain(feature_ridges=[1e-3], attribute_ridges=[1e-3])
+        fixed = ours(feature_ridge=1e-3, attribute_ridge=1e-3)
+        torch.testing.assert_close(fixed.v, torch.tensor(theirs).float(), atol=1e-3, rtol=1e-3)
+        plain_s, ours_s = in_turn(plain, ours, rounds=1)
+        yield row(f"eszsl-{name}", plain_s, ours_s, Hardware("cpu", "fp32"))
+
+
 def evaluation() -> Iterator[Row]:
     """Choosing gamma and computing every figure, at ten times AWA2's test set."""
     rng = np.random.default_rng(0)
@@ -245,6 +260,7 @@ GROUPS = {
     "steps": steps,
     "profile": step_profile,
     "frozen": frozen_runs,
+    "solving": solving,
     "evaluation": evaluation,
     "prediction": prediction,
     "start-up": start_up,

@@ -52,12 +52,12 @@ _ABLATIONS = [
 ]
 
 # %% ../nbs/74_studies.ipynb #3386503a
-_SHARES = 0.32, 0.35, 0.42, 0.45
+_SHARES = [(mu, 0.42) for mu in (0.32, 0.35, 0.42, 0.45)] + [(0.32, epsilon) for epsilon in (0.32, 0.35, 0.45)]
 _SWEEPS = [
     *[Variant("hdafl", f"ways={ways}", {"ways": ways}) for ways in (4, 8, 12)],
     Variant("hdafl", "random batches", {"sampler": "random"}),
     *[Variant("hdafl", f"alpha={alpha}", {"alpha": alpha}) for alpha in (10, 15, 20, 30)],
-    *[Variant("hdafl", f"mu={mu} epsilon={eps}", {"mu": mu, "epsilon": eps}) for mu in _SHARES for eps in _SHARES],
+    *[Variant("hdafl", f"mu={mu} epsilon={eps}", {"mu": mu, "epsilon": eps}) for mu, eps in _SHARES],
 ]
 _RESNET50 = {"backbone": "resnet50.tv_in1k"}
 _NEAREST = [
@@ -133,7 +133,7 @@ def paired_gain(before: pd.DataFrame, after: pd.DataFrame) -> dict[str, float]:
         t1, u, s = (side @ _by_class(rows, name).T for name, side in (("T1", unseen), ("U", unseen), ("S", seen)))
         return np.stack([(t1 * seeds).sum(1), (harmonic_mean(u, s) * seeds).sum(1)])
 
-    gains = {}
+    gains: dict[str, float] = {}
     for name, gain in zip(("T1", "H"), figures(after) - figures(before)):  # the first column is the sample itself
         low, high = np.percentile(gain[1:], [2.5, 97.5])
         gains |= {name: float(gain[0]), f"{name}_low": float(low), f"{name}_high": float(high)}

@@ -13,7 +13,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from .solved import Solved, moments
+from .solved import Sample, Solved
 from ..data.attributes import Classes
 from ..features.backbone import Shape
 from ..options import option
@@ -23,7 +23,7 @@ from ..options import option
 class EszslOptions:
     "The settings that belong to ESZSL. None is chosen by cross-validation."
 
-    feature_ridge: float | None = option(None, "The penalty on the features' side, per image", 1e-7, 1e3)
+    feature_ridge: float | None = option(None, "The penalty on the features' side, per image", 1e-6, 1e3)
     attribute_ridge: float | None = option(None, "The penalty on the attributes' side, per class", 1e-7, 1e3)
 
 # %% ../../nbs/51_eszsl.ipynb #93d114a4
@@ -40,12 +40,13 @@ class ESZSL(Solved):
         super().__init__(shape, classes, options)
         self.v = nn.Buffer(torch.zeros(shape.channels, classes.seen.shape[1]))
 
-    def solve(self, x: Tensor, labels: Tensor) -> None:
-        counts, means, within = (part.double() for part in moments(F.normalize(x, dim=1), labels))
+    def solve(self, sample: Sample) -> None:
+        counts, means, within = sample.moments(F.normalize)
         a, xy = self.seen.double(), means.T * counts
-        xx = len(x) * (within + self.options.feature_ridge * torch.eye(len(within))) + xy @ means
+        xx = torch.addmm(within, xy, means, beta=len(sample.x))
+        xx.diagonal().add_(len(sample.x) * self.options.feature_ridge)
         aa = a.T @ a + len(a) * self.options.attribute_ridge * torch.eye(a.shape[1])
-        self.v.copy_(torch.linalg.solve(aa, torch.linalg.solve(xx, xy) @ a, left=False))
+        self.v.copy_(torch.linalg.solve(aa, torch.cholesky_solve(xy, torch.linalg.cholesky(xx)) @ a, left=False))
 
     def score_rows(self, x: Tensor, vectors: Tensor) -> Tensor:
-        return F.normalize(x, dim=1) @ self.v @ vectors.T
+        return len(self.seen) * F.normalize(x, dim=1) @ self.v @ vectors.T

@@ -138,6 +138,7 @@ class Shape(NamedTuple):
     side: int
     channels: int
     local: int
+    partner: int = 0  # how many channels at the end come from a second backbone
 
 
 class Tail(nn.Module):
@@ -155,9 +156,10 @@ class Tail(nn.Module):
         if x.is_floating_point():  # and not pixels
             x = x.to(torch.bfloat16 if torch.is_autocast_enabled(x.device.type) else torch.float32)
         rows: Tensor = self.layers(x)
-        side, channels, local = self.shape
+        side, channels, local, _ = self.shape
         if channels > local:
-            rows = torch.cat([rows[:, 1:], rows[:, :1].expand(-1, side * side, -1)], dim=2)
+            token = rows[:, : -side * side].flatten(1)[:, None, : channels - local]
+            rows = torch.cat([rows[:, -side * side :], token.expand(-1, side * side, -1)], dim=2)
         return rows.reshape(-1, side, side, channels)
 
 # %% ../../nbs/10_backbone.ipynb #47e777c4
@@ -198,7 +200,13 @@ class Backbone:
             raise ZslError(f"'{name}' can't take images of {size} px: {error}") from error
         self.size, self.stored_shape = size, tuple(stored.shape[1:])
         self.shape = Shape(math.isqrt(positions), local * (1 + rows.token), local)
-        self.key = {"backbone": name, "weights": self.weights, "size": size, "layers": cut, "skip": skip}
+        self.key: dict[str, object] = {
+            "backbone": name,
+            "weights": self.weights,
+            "size": size,
+            "layers": cut,
+            "skip": skip,
+        }
         self.key["grid"] = self.shape.side if tune == 0 else 0
         self.key |= {"last_mlp": False} if halved and tune == 0 else {}
 

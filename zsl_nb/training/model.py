@@ -24,6 +24,7 @@ from ..data.dataset import Dataset
 from ..features.backbone import Backbone, Tail
 from ..features.files import NoBackbone, StoredInputs
 from ..features.inputs import CachedInputs, LiveInputs, ahead, chunks
+from ..features.partner import Partnered
 from ..hardware import Hardware, seeded
 from ..messages import ZslError
 from ..method import Method, Regularisers, average, dot, wide
@@ -36,7 +37,12 @@ def make_backbone(settings: Settings, feature_width: int = 0) -> Backbone:
     if feature_width:
         return NoBackbone(feature_width)
     s = settings
-    return Backbone(s.backbone, s.size, s.tune, s.skip, s.grid, s.pretrained, s.last_mlp)
+    main = Backbone(s.backbone, s.size, s.tune, s.skip, s.grid, s.pretrained, s.last_mlp)
+    return (
+        Partnered(main, Backbone(s.partner, main.size, 0, s.partner_skip, 1, s.pretrained, s.last_mlp))
+        if s.partner
+        else main
+    )
 
 
 def make_inputs(data: Dataset, backbone: Backbone, settings: Settings, hardware: Hardware) -> LiveInputs:

@@ -38,9 +38,9 @@ def set_up(source: Source, given: Mapping[str, Any], device: str | None) -> tupl
     settings = resolve(data.name, given)
     check_fit(settings, given, data)
     if data.feature_width:
-        if unused := sorted(given.keys() & {"backbone", "size", "tune", "skip", "grid", "last_mlp", "crop"}):
+        if unused := sorted(given.keys() & {"backbone", "size", "tune", "skip", "grid", "last_mlp", "partner", "crop"}):
             raise ZslError(f"With stored features there is no backbone, so drop {listing(unused)}.")
-        settings = replace(settings, backbone="none", tune=0)
+        settings = replace(settings, backbone="none", partner=None, tune=0)
     elif missing := [path for path in data.paths(np.r_[data.trainval, data.test]) if not path.is_file()]:
         raise ZslError(f"{len(missing):,} images are missing: {listing(missing, 5)}.")
     inputs = make_inputs(data, make_backbone(settings, data.feature_width), settings, hardware)

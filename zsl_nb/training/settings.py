@@ -41,6 +41,8 @@ class Settings:
     tune: int | Literal["all"] = option(0, "How many final blocks train")
     skip: int = option(0, "How many final blocks are left out")
     last_mlp: bool = option(True, "Whether a ViT runs the MLP of its last block")
+    partner: None | str = option(None, "A second frozen timm model, whose summary is added to the map")  # noqa: RUF036
+    partner_skip: int = option(0, "How many of its final blocks are left out")
     grid: int = option(8, "The largest side of the feature map; 0 never pools", high=256)
     adapter: bool = option(True, "Whether a frozen backbone gets an adapter")
     crop: float = option(1.0, "The share of each side in the plain and shift views", 0.1, 1)
@@ -78,6 +80,7 @@ PAPERS = "hdafl", "pa-gzsl"
 
 _QUICK: dict[str, Any] = {"power": 0.7, "centre": True}
 _SOLVED = _QUICK | {"last_mlp": False, "adapter": False, "views": 1, "fold": "all", "epochs": 5}
+_DINOV2_B = {"partner": "vit_base_patch14_dinov2.lvd142m", "partner_skip": 1}
 _RESNET101 = {"backbone": "resnet101.tv_in1k", "tune": "all", "grid": 0, "crop": 0.875, "peak_scale": 1.0}
 PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     "quick": {
@@ -88,7 +91,7 @@ PRESETS: dict[str, dict[str, dict[str, Any]]] = {
         | {"power": 0.5, "jitter": 0.7, "dropout": 0.3, "relevance": True},
         "pa-gzsl": _QUICK | {"jitter": 0.5, "dropout": 0.3, "smoothing": 0.2},
     },
-    "best": {"closed-form": _SOLVED | {"lr": 3e-3, "weight_decay": 1e-4, "size": 336}},
+    "best": {"closed-form": _SOLVED | {"lr": 3e-3, "weight_decay": 1e-4} | _DINOV2_B},
     "paper": {
         "hdafl": _RESNET101
         | {"size": 448, "augment": "shift", "epochs": 15, "steps": 300, "schedule": "halve"}
@@ -136,8 +139,10 @@ def parse_settings(values: Mapping[str, Any]) -> Settings:
             )
         raise unknown(f"{method} setting", name, [*general, *own])
     settings = build(Settings, {name: value for name, value in values.items() if name in general})
-    if settings.backbone != "none":  # which a run on stored features records
-        check_backbone(settings.backbone)
+    for name in filter(
+        None, {settings.backbone, settings.partner} - {"none"}
+    ):  # a run on stored features records "none"
+        check_backbone(name)
     options = build(METHODS[method].Options, {name: value for name, value in values.items() if name in own})
     return replace(settings, options=options)
 
@@ -156,6 +161,8 @@ def resolve(data_name: str, given: Mapping[str, Any]) -> Settings:
     defaults |= BY_DATA.get((data_name, asked.preset, asked.method), {})
     if "backbone" in given and asked.backbone != defaults.get("backbone"):
         defaults.pop("skip", None)
+    if "partner" in given and asked.partner != defaults.get("partner"):
+        defaults.pop("partner_skip", None)
     settings = parse_settings(defaults | dict(given))
     _check_kind(settings)
     fitted: dict[str, Any] = {
@@ -167,6 +174,8 @@ def resolve(data_name: str, given: Mapping[str, Any]) -> Settings:
 
 # %% ../../nbs/41_settings.ipynb #2822657c
 def _check_kind(settings: Settings) -> None:
+    if settings.partner and settings.tune:
+        raise ZslError("A backbone with a partner stays frozen. Drop tune, or the partner.")
     if not issubclass(METHODS[settings.method], Solved):
         if settings.fold == "all":
             raise ZslError(f"{settings.method} calibrates on one set of validation classes. Set fold to 1, 2 or 3.")
