@@ -19,9 +19,10 @@ from zsl_nb.results import Results
 from zsl_nb.training.protocol import set_up
 
 FIGURES = "T1", "U", "S", "H", "H_oracle", "AUSUC", "calibration_error", "gamma", "epochs"
+PAPER_RUNS = ("pa-gzsl", 0), ("pa-gzsl", 1), ("pa-gzsl", 2), ("hdafl", 0)
 ROWS = [
     *(f"closed-form:{preset}:{seed}" for preset in ("quick", "best") for seed in range(3)),
-    *(f"{method}:quick:{seed}" for method in ("pa-gzsl", "hdafl") for seed in range(3)),
+    *(f"{method}:quick:{seed}" for method, seed in PAPER_RUNS),
     "eszsl:quick:0",
 ]
 

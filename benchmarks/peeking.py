@@ -6,6 +6,7 @@ Writes nbs/results/peeking.csv. Nothing else may use these figures, and no model
 
 import sys
 
+from main_results import PAPER_RUNS
 from results import RESULTS
 
 from zsl_nb.metrics import report
@@ -14,7 +15,6 @@ from zsl_nb.training.calibration import train_once
 from zsl_nb.training.checkpoints import History
 from zsl_nb.training.model import model_to_train, score
 from zsl_nb.training.protocol import set_up
-from zsl_nb.training.settings import PAPERS
 
 
 def peek(method: str, seed: int) -> None:
@@ -42,5 +42,5 @@ def peek(method: str, seed: int) -> None:
 
 
 if __name__ == "__main__":
-    for name, number in (text.split(":") for text in sys.argv[1:] or [f"{m}:{s}" for m in PAPERS for s in range(3)]):
+    for name, number in (text.split(":") for text in sys.argv[1:] or [f"{m}:{s}" for m, s in PAPER_RUNS]):
         peek(name, int(number))
