@@ -42,7 +42,8 @@ def read_features(features: Features) -> Array:
     except KeyError as error:
         raise ZslError(f"{name} has no variable 'features'.") from error
     except (OSError, ValueError, TypeError, EOFError, RuntimeError, MatReadError) as error:
-        raise ZslError(f"{name}: can't be read as a matrix of numbers, in .npy or .mat ({error}).") from error
+        cause = getattr(error, "strerror", None) or "it must be .npy, or .mat up to version 7.2"
+        raise ZslError(f"{name}: can't be read as a matrix of numbers: {cause}.") from error
     if rows.ndim != 2 or not rows.size or rows.shape[1] > MOST_FEATURES:
         raise ZslError(f"{name}: expected a row of up to {MOST_FEATURES:,} numbers for each image, not {rows.shape}.")
     if len(broken := np.flatnonzero(~np.isfinite(rows).all(1))):

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..closed_form.solved import MOST_SEEN
 from ..data.dataset import Dataset, fingerprint, name_key
 from ..data.sources import Source, load_data
 from ..data.spreadsheets import Sheet, conform
@@ -35,6 +36,10 @@ def set_up(source: Source, given: Mapping[str, Any], device: str | None) -> tupl
     "Load and check everything that a run needs, without starting it."
     hardware = Hardware(device, resolve("", given).precision)
     data = load_data(source)
+    if (
+        data.seen.sum() > MOST_SEEN and given.get("preset", "quick") == "quick"
+    ):  # too many for the default method, which gives way
+        given = {"method": "pa-gzsl", **given}
     settings = resolve(data.name, given)
     check_fit(settings, given, data)
     if data.feature_width:
