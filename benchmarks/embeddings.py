@@ -64,7 +64,7 @@ def attribute_panel(name: str, model: Model, run: Run, data: Dataset, encoded: b
         if encoded
         else (att @ f.flatten(1, 2))[pairs.image, pairs.attribute]
     )
-    return panel("hdafl", name, features, pairs.attribute.cpu().numpy())
+    return panel("hdafl", name, features[pairs.valid], pairs.attribute[pairs.valid].cpu().numpy())
 
 
 @torch.no_grad()
