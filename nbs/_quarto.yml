@@ -5,11 +5,14 @@ project:
 format:
   html:
     theme: cosmo
+    css: styles.css
     toc: true
     html-math-method: mathml
     code-overflow: wrap
     grid:
-      body-width: 950px
+      sidebar-width: 250px
+      body-width: 1100px
+      margin-width: 170px
 
 website:
   search: true

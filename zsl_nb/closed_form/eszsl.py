@@ -21,7 +21,7 @@ from ..options import option
 # %% ../../nbs/51_eszsl.ipynb #ec3cf4e3
 @dataclass(frozen=True)
 class EszslOptions:
-    "The settings that belong to ESZSL. None is chosen by cross-validation."
+    "The settings that belong to ESZSL. Those left at None are chosen by cross-validation."
 
     feature_ridge: float | None = option(None, "The penalty on the features' side, per image", 1e-6, 1e3)
     attribute_ridge: float | None = option(None, "The penalty on the attributes' side, per class", 1e-7, 1e3)
