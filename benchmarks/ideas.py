@@ -31,7 +31,7 @@ Idea = Callable[[Dataset], Tensor]
 SMALL, BASE = (f"vit_{size}_patch14_dinov2.lvd142m" for size in ("small", "base"))
 FIXED: dict[str, Any] = {"patches": 0.3, "root": 1, "shrinkage": 1, "ridge": 0.1, "errors": 1}
 FIXED |= {"borrow": 0.1, "boost": 0.2}  # the default for 100 classes, without its cross-validation
-USUAL = FIXED | {"borrow": 0, "boost": 0}  # the model that ideas are tried on
+USUAL: dict[str, Any] = FIXED | {"borrow": 0, "boost": 0}  # the model that ideas are tried on
 
 
 @cache
@@ -211,7 +211,7 @@ BARE: dict[str, dict[str, Any]] = {
     "pa-gzsl": {"reg": 0, "con": 0, "cbam": False},
     "hdafl": {"mse": 0, "aal": 0, "acl": 0, "ccl": 0},
 }
-REFERENCE = USUAL | {"last_mlp": True, "patches": 1, "root": 0.5, "power": 0.5, "relevance": False}
+REFERENCE: dict[str, Any] = USUAL | {"last_mlp": True, "patches": 1, "root": 0.5, "power": 0.5, "relevance": False}
 IDEAS: dict[str, dict[str, Idea]] = {
     "steps": {
         "ESZSL": lambda p: readout(p, method="eszsl", last_mlp=True),
@@ -219,7 +219,7 @@ IDEAS: dict[str, dict[str, Idea]] = {
         "then gentler powers, less weight on patches": lambda p: readout(p, **USUAL, last_mlp=True, relevance=False),
         "then learned relevance": lambda p: readout(p, **USUAL, last_mlp=True),
         "then no last MLP": lambda p: readout(p, **USUAL),
-        "then borrowed directions": lambda p: readout(p, **FIXED | {"boost": 0}),
+        "then borrowed directions": lambda p: readout(p, None, **FIXED | {"boost": 0}),
         "then a boost for plain classes": lambda p: readout(p, **FIXED),
         "then settings by cross-validation (quick)": readout,
     },
@@ -230,7 +230,7 @@ IDEAS: dict[str, dict[str, Idea]] = {
         "S and B as an ensemble (best)": lambda p: readout(p, preset="best"),
     },
     "removed": {
-        "no error covariance": lambda p: readout(p, **USUAL | {"errors": 0}),
+        "no error covariance": lambda p: readout(p, None, **USUAL | {"errors": 0}),
     },
     "features": {
         "class token alone": lambda p: readout(p, token_rows(SMALL)[:, -2], **USUAL),
