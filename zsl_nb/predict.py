@@ -139,10 +139,11 @@ def predict(predictor: Predictor, images: Images | Array, table: pd.DataFrame, t
     if not isinstance(top, int | np.integer) or top < 1:
         raise ZslError(f"top must be a whole number from 1 up, not '{top}'.")
     backbone, faults, ranked = predictor.run.backbone, list[str](), []
-    pictures = [] if isinstance(backbone, NoBackbone) else named_pictures(images)
-    batches = (
-        _stored(predictor, backbone, images) if isinstance(backbone, NoBackbone) else predictor.look(pictures, faults)
-    )
+    if isinstance(backbone, NoBackbone):
+        pictures, batches = [], _stored(predictor, backbone, images)
+    else:
+        pictures = named_pictures(images)
+        batches = predictor.look(pictures, faults)
     with progress("Predicting", len(pictures), "image", delay=2) as bar:
         for glimpse in batches:
             ranked.append(rank(predictor, glimpse, table, top))

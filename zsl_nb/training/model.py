@@ -18,7 +18,7 @@ from torch import Tensor, nn
 
 from ..closed_form.distance import shrunk, whitening
 from ..closed_form.kernel import learn_relevance
-from ..closed_form.solved import moments
+from ..closed_form.solved import Sample
 from ..data.attributes import AttributeTransform, describe
 from ..data.dataset import Dataset
 from ..features.backbone import Backbone, Tail
@@ -123,8 +123,8 @@ def model_to_train(data: Dataset, inputs: LiveInputs, settings: Settings) -> Mod
     model = model_for(data, inputs.backbone, settings)
     if not (isinstance(settings.options, Regularisers) and settings.options.relevance):
         return model
-    x = F.normalize(pooled(model, inputs, data.paths(data.trainval)), dim=1)
-    _, means, within = (part.double() for part in moments(x, torch.from_numpy(data.train_labels)))
+    sample = Sample(pooled(model, inputs, data.paths(data.trainval)), torch.from_numpy(data.train_labels))
+    _, means, within = sample.moments(F.normalize)
     relevance = learn_relevance(
         model.method.seen.cpu().double(), (means - means.mean(0)) @ whitening(shrunk(within, 1))
     )

@@ -80,18 +80,19 @@ PAPERS = "hdafl", "pa-gzsl"
 
 _QUICK: dict[str, Any] = {"power": 0.7, "centre": True}
 _SOLVED = _QUICK | {"last_mlp": False, "adapter": False, "views": 1, "fold": "all", "epochs": 5}
+_CLOSED_FORM = _SOLVED | {"lr": 3e-3, "weight_decay": 1e-4}
 _DINOV2_B = {"partner": "vit_base_patch14_dinov2.lvd142m", "partner_skip": 1}
 _RESNET101 = {"backbone": "resnet101.tv_in1k", "tune": "all", "grid": 0, "crop": 0.875, "peak_scale": 1.0}
 PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     "quick": {
-        "closed-form": _SOLVED | {"lr": 3e-3, "weight_decay": 1e-4},
+        "closed-form": _CLOSED_FORM,
         "eszsl": _SOLVED | {"epochs": 1},
         "hdafl": _QUICK
         | {"optimizer": "sgd", "lr": 0.02, "tail_lr": 0.005, "weight_decay": 1e-4}
         | {"power": 0.5, "jitter": 0.7, "dropout": 0.3, "relevance": True},
         "pa-gzsl": _QUICK | {"jitter": 0.5, "dropout": 0.3, "smoothing": 0.2},
     },
-    "best": {"closed-form": _SOLVED | {"lr": 3e-3, "weight_decay": 1e-4} | _DINOV2_B},
+    "best": {"closed-form": _CLOSED_FORM | _DINOV2_B},
     "paper": {
         "hdafl": _RESNET101
         | {"size": 448, "augment": "shift", "epochs": 15, "steps": 300, "schedule": "halve"}
