@@ -52,10 +52,13 @@ studies: .venv/dev  ## Repeat both papers' experiments on cub-crops
 	"$(BIN)/python" benchmarks/studies.py ablations --method hdafl --set epochs=4
 	"$(BIN)/python" benchmarks/studies.py sweeps --set epochs=4
 	"$(BIN)/python" benchmarks/robustness.py
-	"$(BIN)/python" benchmarks/embeddings.py
 	"$(BIN)/python" benchmarks/peeking.py
+	"$(BIN)/python" benchmarks/resnet_trials.py
 	"$(BIN)/python" benchmarks/studies.py resnet50 --method eszsl
-	"$(BIN)/python" benchmarks/studies.py resnet50 --variant tuned --set epochs=2 --set steps=250
+	"$(BIN)/python" benchmarks/studies.py resnet50 --method closed-form
+	"$(BIN)/python" benchmarks/studies.py resnet50 --method pa-gzsl --set epochs=3 --set steps=550
+	"$(BIN)/python" benchmarks/studies.py resnet50 --method hdafl --set epochs=3 --set steps=400
+	"$(BIN)/python" benchmarks/embeddings.py
 
 .venv/bin/python:
 	$(PYTHON) -m venv .venv

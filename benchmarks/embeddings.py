@@ -1,4 +1,4 @@
-"""Both papers' t-SNE figures, from the ablation's runs of seed 0: `python benchmarks/embeddings.py`.
+"""Both papers' t-SNE figures, from the studies' runs of seed 0: `python benchmarks/embeddings.py`.
 
 Writes the points to nbs/results/tsne.csv. Its silhouette column is measured on the features themselves, by cosine
 distance, since t-SNE keeps neither sizes nor gaps. Classes and attributes are drawn at random, with a fixed seed.
@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 import torch
 import torch.nn.functional as F
-from ablated import ablated
 from results import RESULTS
 from sklearn.manifold import TSNE
 from sklearn.metrics import silhouette_score
+from study_runs import study_runs
 from torch import Tensor
 
 from zsl_nb.api import Run
@@ -69,14 +69,16 @@ def attribute_panel(name: str, model: Model, run: Run, data: Dataset, encoded: b
 
 @torch.no_grad()
 def main() -> None:
-    data, base, full = load_data("cub-crops"), ablated("hdafl", "cls and mse")[0], ablated("hdafl", "with ccl")[0]
+    data, base, full = load_data("cub-crops"), study_runs("hdafl", "cls and mse")[0], study_runs("hdafl", "with ccl")[0]
+    tuned = study_runs("hdafl", "tuned", "resnet50")[0]
     untrained = model_for(data, full.trained.backbone, full.trained.settings)
     panels = [
-        class_panel("without CBAM", ablated("pa-gzsl", "with con")[0], data),
-        class_panel("with CBAM", ablated("pa-gzsl", "with CBAM")[0], data),
+        class_panel("without CBAM", study_runs("pa-gzsl", "with con")[0], data),
+        class_panel("with CBAM", study_runs("pa-gzsl", "with CBAM")[0], data),
         attribute_panel("untrained", untrained, full, data, encoded=True),
         attribute_panel("cls and mse", base.predictor.model, base, data, encoded=False),
         attribute_panel("all losses", full.predictor.model, full, data, encoded=True),
+        attribute_panel("all losses, tuned ResNet", tuned.predictor.model, tuned, data, encoded=True),
     ]
     write_whole(RESULTS / "tsne.csv", to_csv(pd.concat(panels)))
 

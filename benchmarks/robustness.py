@@ -11,9 +11,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import torch
-from ablated import ablated
 from PIL import Image, ImageFilter
 from results import RESULTS
+from study_runs import study_runs
 
 from zsl_nb.data.images import read_image, view
 from zsl_nb.data.sources import load_data
@@ -55,7 +55,7 @@ def main() -> None:
     runs = [
         (teacher, run)
         for teacher, name in ((False, "with reg"), (True, "with con"))
-        for run in ablated("pa-gzsl", name)
+        for run in study_runs("pa-gzsl", name)
     ]
     inputs = runs[0][1].predictor.inputs  # all share one frozen trunk
     for name, damage in DAMAGE.items():
