@@ -52,6 +52,7 @@ studies: .venv/dev  ## Repeat both papers' experiments on cub-crops
 	"$(BIN)/python" benchmarks/studies.py ablations --method hdafl --set epochs=4
 	"$(BIN)/python" benchmarks/studies.py sweeps --set epochs=4
 	"$(BIN)/python" benchmarks/robustness.py
+	"$(BIN)/python" benchmarks/collapse.py
 	"$(BIN)/python" benchmarks/peeking.py
 	"$(BIN)/python" benchmarks/resnet_trials.py
 	"$(BIN)/python" benchmarks/studies.py resnet50 --method eszsl

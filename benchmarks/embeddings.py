@@ -70,7 +70,7 @@ def attribute_panel(name: str, model: Model, run: Run, data: Dataset, encoded: b
 @torch.no_grad()
 def main() -> None:
     data, base, full = load_data("cub-crops"), study_runs("hdafl", "cls and mse")[0], study_runs("hdafl", "with ccl")[0]
-    tuned = study_runs("hdafl", "tuned", "resnet50")[0]
+    strong, tuned = study_runs("hdafl", "strong acl")[0], study_runs("hdafl", "tuned", "resnet50")[0]
     untrained = model_for(data, full.trained.backbone, full.trained.settings)
     panels = [
         class_panel("without CBAM", study_runs("pa-gzsl", "with con")[0], data),
@@ -79,6 +79,7 @@ def main() -> None:
         attribute_panel("cls and mse", base.predictor.model, base, data, encoded=False),
         attribute_panel("all losses", full.predictor.model, full, data, encoded=True),
         attribute_panel("all losses, tuned ResNet", tuned.predictor.model, tuned, data, encoded=True),
+        attribute_panel("all losses, acl=3", strong.predictor.model, strong, data, encoded=True),
     ]
     write_whole(RESULTS / "tsne.csv", to_csv(pd.concat(panels)))
 

@@ -48,6 +48,7 @@ _ABLATIONS = [
     Variant("hdafl", "with aal", {"acl": 0, "ccl": 0}),
     Variant("hdafl", "with acl", {"ccl": 0}),
     Variant("hdafl", "with ccl", {}),
+    Variant("hdafl", "strong acl", {"acl": 3}),
     Variant("hdafl", "no encoder", {"encoder": False}),
     Variant("hdafl", "literal frozen", _FROZEN),
 ]
