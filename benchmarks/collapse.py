@@ -13,6 +13,7 @@ from torch import Tensor
 
 from zsl_nb.data.sources import load_data
 from zsl_nb.hdafl.encoder import attention, wanted
+from zsl_nb.hdafl.model import attribute_features
 from zsl_nb.hdafl.semantics import cosine
 from zsl_nb.results import Results
 from zsl_nb.studies import described
@@ -33,7 +34,7 @@ def spread(method: Any, f: Tensor, present: Tensor) -> dict[str, float]:
     """The mean cosines between attribute features of different images, and how many positions each one pools."""
     f = f[..., : method.shape.local]
     att, f, pairs = attention(method.attribute_maps(f)), f.flatten(1, 2), wanted(present.to(f.device))
-    features = method.encoder(f, att, pairs) if method.encoder else (att @ f)[pairs.image, pairs.attribute]
+    features = attribute_features(f, att, pairs, method.encoder)
     features, image, attribute = (x[pairs.valid] for x in (features, pairs.image, pairs.attribute))
     similarity, apart, alike = cosine(features, features), image[:, None] != image, attribute[:, None] == attribute
     return {

@@ -21,6 +21,7 @@ from zsl_nb.data.dataset import Dataset
 from zsl_nb.data.sources import load_data
 from zsl_nb.files import to_csv, write_whole
 from zsl_nb.hdafl.encoder import attention, wanted
+from zsl_nb.hdafl.model import attribute_features
 from zsl_nb.method import average
 from zsl_nb.metrics import Array
 from zsl_nb.training.model import Model, feature_maps, make_inputs, model_for
@@ -59,11 +60,7 @@ def attribute_panel(name: str, model: Model, run: Run, data: Dataset, encoded: b
         attention(method.attribute_maps(f)),
         wanted((has & (has.cumsum(0) <= 30) & torch.tensor(kept)).to(f.device), None),
     )
-    features = (
-        method.encoder(f.flatten(1, 2), att, pairs)
-        if encoded
-        else (att @ f.flatten(1, 2))[pairs.image, pairs.attribute]
-    )
+    features = attribute_features(f.flatten(1, 2), att, pairs, method.encoder if encoded else None)
     return panel("hdafl", name, features[pairs.valid], pairs.attribute[pairs.valid].cpu().numpy())
 
 

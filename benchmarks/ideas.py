@@ -21,6 +21,7 @@ from zsl_nb.features.inputs import LiveInputs, chunks
 from zsl_nb.hardware import Hardware, seeded
 from zsl_nb.lookout import Lookout
 from zsl_nb.method import average, peak
+from zsl_nb.studies import BARE
 from zsl_nb.training.calibration import train_once
 from zsl_nb.training.model import Model, feature_maps, model_for, pooled, score
 from zsl_nb.training.protocol import set_up
@@ -207,10 +208,6 @@ def borrowed(part: Dataset, method: str, relevance: bool = False, whiten: bool =
     return torch.tensor(score(model, inputs, data.paths(data.test), data.table)[0])
 
 
-BARE: dict[str, dict[str, Any]] = {
-    "pa-gzsl": {"reg": 0, "con": 0, "cbam": False},
-    "hdafl": {"mse": 0, "aal": 0, "acl": 0, "ccl": 0},
-}
 REFERENCE: dict[str, Any] = USUAL | {"last_mlp": True, "patches": 1, "root": 0.5, "power": 0.5, "relevance": False}
 IDEAS: dict[str, dict[str, Idea]] = {
     "steps": {
