@@ -27,13 +27,13 @@ refresh: export  ## Run the notebooks in NBS, or all of them, and store their ou
 
 docs: .venv/dev  ## Build the site in _docs/ and README.md. Needs Quarto
 	@command -v quarto >/dev/null || { echo "Install Quarto first: https://quarto.org/docs/get-started/"; exit 2; }
-	"$(BIN)/python" .ci/refresh.py nbs/index.ipynb nbs/88_equations.ipynb nbs/89_reference.ipynb
+	"$(BIN)/python" .ci/refresh.py nbs/index.ipynb nbs/guides/equations.ipynb nbs/guides/reference.ipynb
 	@# nbdev keeps its copy of a renamed chapter, and Quarto would still render it.
 	rm -rf _proc
 	"$(BIN)/nbdev_docs"
 	"$(BIN)/nbdev_readme"
 	@# The index links to its neighbours in nbs/, and the README lies one folder up.
-	sed -E 's#\]\(([0-9]{2}_|images/|results/)#](nbs/\1#g' README.md > README.tmp && mv README.tmp README.md
+	sed -E 's#\]\(([0-9]{2}_|guides/|internals/|images/|results/)#](nbs/\1#g' README.md > README.tmp && mv README.tmp README.md
 	"$(BIN)/python" .ci/links.py
 
 bench: .venv/library  ## Time the library against plain PyTorch on the CPU, and measure its memory

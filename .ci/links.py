@@ -35,8 +35,8 @@ def is_broken(source: Path, link: str) -> bool:
 
 
 def main() -> int:
-    links = {path: page(path).links for path in ROOT.glob("_docs/*.html")}
-    pages, chapters = len(links), len(list(ROOT.glob("nbs/*.ipynb")))
+    links = {path: page(path).links for path in ROOT.glob("_docs/**/*.html") if "site_libs" not in path.parts}
+    pages, chapters = len(links), len([*ROOT.glob("nbs/*.ipynb"), *ROOT.glob("nbs/[a-z]*/*.ipynb")])
     links[ROOT / "README.md"] = set(re.findall(r"\]\(([^)#\s]+)", (ROOT / "README.md").read_text(encoding="utf-8")))
     broken = [
         f"{path.name}: {link}" for path, found in links.items() for link in sorted(found) if is_broken(path, link)

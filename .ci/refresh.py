@@ -33,7 +33,9 @@ def refresh(path: Path) -> None:
 def main() -> int:
     os.environ["TQDM_DISABLE"] = "1"
     failed = 0
-    for path in [Path(name) for name in sys.argv[1:]] or sorted(Path("nbs").glob("*.ipynb")):
+    for path in [Path(name) for name in sys.argv[1:]] or sorted(
+        [*Path("nbs").glob("*.ipynb"), *Path("nbs").glob("[a-z]*/*.ipynb")]
+    ):
         start = time.perf_counter()
         try:
             refresh(path)

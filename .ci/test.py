@@ -16,8 +16,12 @@ def run(tool: str, *arguments: str, folder: Path = ROOT) -> bool:
     return subprocess.run([BIN / tool, *arguments], cwd=folder).returncode == 0
 
 
+def notebooks_in(root: Path) -> list[Path]:
+    return [path for path in root.glob("nbs/**/*.ipynb") if ".ipynb_checkpoints" not in path.parts]
+
+
 def contents(root: Path) -> dict[Path, bytes]:
-    files = [*root.glob("zsl_nb/**/*.py"), *root.glob("nbs/*.ipynb")]
+    files = [*root.glob("zsl_nb/**/*.py"), *notebooks_in(root)]
     return {path.relative_to(root): path.read_bytes() for path in files}
 
 
@@ -47,7 +51,7 @@ def notebooks(flags: list[str]) -> dict[str, bool]:
     print(re.sub(r"(?m)^(Starting|- Completed) .*\n", "", done.stdout))
     completed = {Path(path).name for path in re.findall(r"- Completed (.*?\.ipynb)", done.stdout)}
     failed = done.stdout.partition("nbdev Tests Failed On The Following Notebooks")[2].split()
-    names = sorted(path.name for path in ROOT.glob("nbs/**/*.ipynb") if ".ipynb_checkpoints" not in path.parts)
+    names = sorted(path.name for path in notebooks_in(ROOT))
     outcomes = {name: name in completed and name not in failed for name in names}
     return outcomes | {"nbdev_test": done.returncode == 0 and bool(names)}
 

@@ -20,12 +20,13 @@ from torch import Tensor
 from torch.utils.data import DataLoader, Dataset
 from torchvision import transforms
 
-from zsl_nb.training.model import Model
-from zsl_nb.training.settings import Settings
+from zsl_nb.descent.loop import Schedule
 
 
 def noisy(m: Any) -> Tensor:
-    vectors: Tensor = m.seen + m.training * m.options.jitter * torch.randn_like(m.seen) / m.seen.shape[1] ** 0.5
+    vectors: Tensor = m.seen
+    if m.training:
+        vectors = vectors + m.options.jitter * torch.randn_like(vectors) / vectors.shape[1] ** 0.5
     return vectors
 
 
@@ -49,7 +50,9 @@ def hardest(ease: Tensor, among: Tensor, share: float) -> Tensor:
 
 
 def hdafl_losses(m: Any, f: Tensor, y: Tensor) -> dict[str, Tensor]:
-    o, e, k = m.options, m.encoder, m.seen.shape[1]
+    o = m.options
+    e = m.encoder
+    k = m.seen.shape[1]
     h = F.normalize(f.mean((1, 2)), dim=1)
     class_prototypes = F.normalize(m.semantics.to_class(semantic_hidden(m, noisy(m) * k**0.5)), dim=1)
     attribute_prototypes = F.normalize(
@@ -65,10 +68,15 @@ def hdafl_losses(m: Any, f: Tensor, y: Tensor) -> dict[str, Tensor]:
     af = af + e.w_o(heads.permute(0, 3, 1, 2).flatten(2))
     eaf = af + e.ff2(e.ff1(af).relu())
 
-    z, attribute = F.normalize(eaf[m.present[y]], dim=1), m.present[y].nonzero()[:, 1]
-    distance, own = 1 - z @ attribute_prototypes.T, F.one_hot(attribute, k).bool()
-    cos, same, same_class = z @ z.T, attribute[:, None] == attribute, y[:, None] == y
-    positive, negative = hardest(cos, same.clone().fill_diagonal_(False), o.mu), hardest(-cos, ~same, o.epsilon)
+    z = F.normalize(eaf[m.present[y]], dim=1)
+    attribute = m.present[y].nonzero()[:, 1]
+    distance = 1 - z @ attribute_prototypes.T
+    own = F.one_hot(attribute, k).bool()
+    cos = z @ z.T
+    same = attribute[:, None] == attribute
+    same_class = y[:, None] == y
+    positive = hardest(cos, same.clone().fill_diagonal_(False), o.mu)
+    negative = hardest(-cos, ~same, o.epsilon)
     return {
         "cls": F.cross_entropy(
             o.alpha * F.normalize(F.dropout(h, o.dropout, m.training), dim=1) @ class_prototypes.T, y
@@ -81,7 +89,8 @@ def hdafl_losses(m: Any, f: Tensor, y: Tensor) -> dict[str, Tensor]:
 
 
 def pagzsl_scores(m: Any, f: Tensor) -> Tensor:
-    gate, f = m.cbam.channel, f.permute(0, 3, 1, 2)
+    gate = m.cbam.channel
+    f = f.permute(0, 3, 1, 2)
     summaries = F.adaptive_avg_pool2d(f, 1).flatten(1), F.adaptive_max_pool2d(f, 1).flatten(1)
     from_mean, from_max = (gate.w1(gate.w0(summary).relu()) for summary in summaries)
     f = f * torch.sigmoid(from_mean + from_max)[:, :, None, None]
@@ -91,7 +100,8 @@ def pagzsl_scores(m: Any, f: Tensor) -> Tensor:
 
 
 def pagzsl_losses(m: Any, f: Tensor, y: Tensor, teacher: Tensor) -> dict[str, Tensor]:
-    scores, maps = pagzsl_scores(m, f), m.prototypes.p(f.flatten(1, 2)[..., : m.shape.local])
+    scores = pagzsl_scores(m, f)
+    maps = m.prototypes.p(f.flatten(1, 2)[..., : m.shape.local])
     return {
         "cls": F.cross_entropy(scores, y, label_smoothing=m.options.smoothing),
         "con": F.mse_loss(scores.softmax(1), teacher.softmax(1)),
@@ -100,13 +110,15 @@ def pagzsl_losses(m: Any, f: Tensor, y: Tensor, teacher: Tensor) -> dict[str, Te
 
 
 class PlainLearner:
-    """A copy of `model`, trained the plain way. With a `network`, that takes the place of the model's tail."""
+    """A copy of a library `method` and of the `tail` that feeds it, trained the plain way."""
 
-    def __init__(self, model: Model, settings: Settings, network: torch.nn.Module | None = None) -> None:
-        self.model: Any = copy.deepcopy(model)
-        if network is not None:
-            self.model.add_module("tail", network)
-        self.teacher = copy.deepcopy(self.model).eval() if settings.method == "pa-gzsl" else None
+    def __init__(self, method: Any, tail: torch.nn.Module, settings: Schedule) -> None:
+        both: Any = torch.nn.ModuleDict({"tail": tail, "method": method})
+        self.model = copy.deepcopy(both)
+        self.teacher = getattr(self.model.method, "teacher", None)
+        if self.teacher is not None:
+            self.model.method.teacher = None  # its weights are taken over, and its code is not used
+            self.teacher = self.teacher.model
         parts = (self.model.method, settings.lr), (self.model.tail, settings.tail_lr)
         groups = [{"params": part.parameters(), "lr": rate} for part, rate in parts]
         self.optimizer = (
@@ -119,7 +131,8 @@ class PlainLearner:
         if self.teacher is None:
             return hdafl_losses(self.model.method, self.model.tail(x), y)
         with torch.no_grad():
-            advice = pagzsl_scores(self.teacher.method, self.teacher.tail(weak))
+            tail, method = self.teacher
+            advice = pagzsl_scores(method, tail(weak))
         return pagzsl_losses(self.model.method, self.model.tail(x), y, advice)
 
     def step(self, x: Tensor, y: Tensor, weak: Tensor | None) -> float:
@@ -150,14 +163,16 @@ class Pictures(Dataset[list[Tensor]]):
     """Each image under each of the named `views`."""
 
     def __init__(self, paths: Sequence[Path], size: int, views: Sequence[str]) -> None:
-        larger, flip = transforms.Resize((size * 8 // 7,) * 2), transforms.RandomHorizontalFlip()
+        larger = transforms.Resize((size * 8 // 7,) * 2)
+        flip = transforms.RandomHorizontalFlip()
         steps = {
             "plain": [transforms.Resize((size, size))],
             "shift": [larger, transforms.RandomCrop(size), flip],
             "zoom": [transforms.RandomResizedCrop(size, (0.5, 1)), flip],
         }
         finish = [transforms.ToTensor(), transforms.Normalize((0.485, 0.456, 0.406), (0.229, 0.224, 0.225))]
-        self.paths, self.views = paths, [transforms.Compose(steps[view] + finish) for view in views]
+        self.paths = paths
+        self.views = [transforms.Compose(steps[view] + finish) for view in views]
 
     def __len__(self) -> int:
         return len(self.paths)
@@ -174,10 +189,12 @@ def loader(pictures: Pictures, batches: Iterable[list[int]], device: torch.devic
 
 def best_gamma_by_grid(scores: Tensor, labels: Tensor, seen: Tensor) -> float:
     """The best H among 101 values of gamma."""
-    counts, best = labels.bincount(), 0.0
+    counts = labels.bincount()
+    best = 0.0
     for gamma in torch.linspace(0, 5, 101):
         accuracy = 100 * labels.bincount((scores - gamma * seen).argmax(1) == labels) / counts
-        u, s = accuracy[~seen].mean().item(), accuracy[seen].mean().item()
+        u = accuracy[~seen].mean().item()
+        s = accuracy[seen].mean().item()
         best = max(best, 2 * u * s / (u + s))
     return best
 
@@ -190,11 +207,15 @@ def eszsl_by_grid(
     attribute_ridges: Sequence[float] = (1e-4, 1e-3, 1e-2, 1e-1),
 ) -> Any:
     """ESZSL's matrix in NumPy, with its penalties from a grid over three folds of classes."""
-    x, a = x.astype(float) / np.linalg.norm(x, axis=1, keepdims=True), a.astype(float)
+    x = x.astype(float) / np.linalg.norm(x, axis=1, keepdims=True)
+    a = a.astype(float)
 
     def solutions(known: Any, grid: Sequence[tuple[float, float]]) -> Iterator[Any]:
-        rows, vectors = x[known[labels]], a[known]
-        xx, xya, aa = rows.T @ rows, rows.T @ a[labels[known[labels]]], vectors.T @ vectors
+        rows = x[known[labels]]
+        vectors = a[known]
+        xx = rows.T @ rows
+        xya = rows.T @ a[labels[known[labels]]]
+        aa = vectors.T @ vectors
         for one, other in grid:
             left = np.linalg.solve(xx + one * len(rows) * np.eye(len(xx)), xya)
             yield left @ np.linalg.inv(aa + other * len(vectors) * np.eye(len(aa)))
@@ -202,6 +223,7 @@ def eszsl_by_grid(
     grid = list(product(feature_ridges, attribute_ridges))
     accuracy = np.zeros(len(grid))
     for held in (np.arange(len(a)) % 3 == third for third in range(3)):
-        rows, truth = x[held[labels]], labels[held[labels]] // 3
+        rows = x[held[labels]]
+        truth = labels[held[labels]] // 3
         accuracy += [((rows @ v @ a[held].T).argmax(1) == truth).mean() for v in solutions(~held, grid)]
     return next(solutions(np.ones(len(a), bool), [grid[accuracy.argmax()]]))

@@ -11,18 +11,17 @@ import torch
 from results import RESULTS
 from torch import Tensor
 
+from zsl_nb.calibration import fit_on_fold
 from zsl_nb.data.sources import load_data
-from zsl_nb.hdafl.encoder import attention, wanted
+from zsl_nb.hdafl.embedding import attention, cosine
+from zsl_nb.hdafl.encoder import present_pairs
 from zsl_nb.hdafl.model import attribute_features
-from zsl_nb.hdafl.semantics import cosine
 from zsl_nb.results import Results
 from zsl_nb.studies import described
-from zsl_nb.training.calibration import Trial, assess, choose, train_once
-from zsl_nb.training.model import feature_maps, model_to_train, score
-from zsl_nb.training.protocol import set_up
+from zsl_nb.training.protocol import prepare_members, set_up
 
 VARIANTS: list[dict[str, Any]] = [
-    {"aal": 0, "acl": 0, "encoder": False},
+    {"aal": 0, "acl": 0},
     {},
     {"acl": 3},
     {"acl": 3, "encoder": False},
@@ -33,10 +32,13 @@ VARIANTS: list[dict[str, Any]] = [
 def spread(method: Any, f: Tensor, present: Tensor) -> dict[str, float]:
     """The mean cosines between attribute features of different images, and how many positions each one pools."""
     f = f[..., : method.shape.local]
-    att, f, pairs = attention(method.attribute_maps(f)), f.flatten(1, 2), wanted(present.to(f.device))
-    features = attribute_features(f, att, pairs, method.encoder)
+    att, f, pairs = attention(method.attribute_maps(f)), f.flatten(1, 2), present_pairs(present.to(f.device))
+    is_trained = method.options.aal or method.options.acl  # no other loss reaches the encoder
+    features = attribute_features(f, att, pairs, method.encoder if is_trained else None)
     features, image, attribute = (x[pairs.valid] for x in (features, pairs.image, pairs.attribute))
-    similarity, apart, alike = cosine(features, features), image[:, None] != image, attribute[:, None] == attribute
+    similarity = cosine(features, features)
+    apart = image[:, None] != image
+    alike = attribute[:, None] == attribute
     return {
         "same_attribute": float(similarity[apart & alike].mean()),
         "other_attribute": float(similarity[apart & ~alike].mean()),
@@ -45,18 +47,14 @@ def spread(method: Any, f: Tensor, present: Tensor) -> dict[str, float]:
 
 
 def measure(changes: dict[str, Any]) -> dict[str, float]:
-    given = {"method": "hdafl", "epochs": 4} | changes
-    data, settings, inputs = set_up(load_data("cub-crops").without_test(), given, None)
-    inputs.prepare(data.images, training=True)
-    part = data.validation(1)
-    model = model_to_train(part.without_test(), inputs, settings)
-    train_once(model, part.without_test(), inputs, settings, "calibration")
-    trial = Trial(*score(model, inputs, part.paths(part.test), part.table), part.labels[part.test], part.seen)
-    figures = assess(trial.scores, trial.labels, trial.seen, choose([trial]))
+    plan = set_up(load_data("cub-crops").without_test(), {"method": "hdafl", "epochs": 4} | changes)
+    ((recipe, inputs),) = prepare_members(plan)
+    part = plan.data.validation(1)
+    member, training = fit_on_fold(recipe, inputs, part, plan.training())
     some = np.random.default_rng(0).choice(part.test_unseen, 64, replace=False)
-    f = feature_maps(model, inputs.plain(part.paths(some)), inputs.hardware)
-    present = model.transform.present(part.table)[part.labels[some]]
-    return spread(model.method, f, present) | {name: figures[name] for name in ("T1", "H")}
+    f = member.examples(inputs, some, part.labels[some]).apply(lambda f: f).to(plan.hardware.device)
+    present = member.transform.present(part.table)[part.labels[some]]
+    return spread(member.method, f, present) | {name: training.history[-1][f"val_{name}"] for name in ("T1", "H")}
 
 
 if __name__ == "__main__":

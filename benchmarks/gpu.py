@@ -22,30 +22,35 @@ from speed import both_learners, row
 from workloads import CUB, check_same_losses, made_up, photographs, scratch, seconds
 
 from zsl_nb.api import train
+from zsl_nb.catalogue import PAPERS
 from zsl_nb.data.dataset import Dataset
-from zsl_nb.features.backbone import Shape, create
-from zsl_nb.features.inputs import ahead
+from zsl_nb.descent.loop import Batches, Learner
+from zsl_nb.features.backbone import Shape, Tail, create
+from zsl_nb.features.encoders import ImageSettings
+from zsl_nb.features.inputs import prefetch
 from zsl_nb.hardware import Hardware
 from zsl_nb.method import Batch, sample_problem
+from zsl_nb.pagzsl.model import PAGZSL
 from zsl_nb.results import Results
-from zsl_nb.training.loop import Batches, Learner
-from zsl_nb.training.model import make_backbone, make_inputs, model_for
-from zsl_nb.training.settings import METHODS, PAPERS, resolve
+from zsl_nb.training.settings import METHODS, resolve
 
 
 def check_agreement(method: str, hardware: Hardware) -> None:
-    shape, kind = Shape(7, 256, 256), METHODS[method]
-    classes, batch = sample_problem(shape, attributes=100, seen=40, images=32)
+    shape = Shape(7, 256, 256)
+    kind = METHODS[method]
+    classes, batch = sample_problem(shape, attributes=100, classes=40, images=32)
     torch.manual_seed(0)
-    reference = kind(shape, classes, kind.Options())
+    reference = kind(shape, classes, kind.Options()).eval()  # no dropout or jitter, which differ by device
     for parameter in reference.parameters():
         torch.nn.init.normal_(parameter, std=0.05)
 
     def losses_and_gradient(on: Hardware) -> tuple[dict[str, torch.Tensor], torch.Tensor]:
         moved = copy.deepcopy(reference).to(on.device)
-        features, labels, teacher = (part.to(on.device) for part in batch if part is not None)
+        if isinstance(moved, PAGZSL):
+            moved.add_teacher(Tail([], shape))
+        features = batch.features.clone().to(on.device).requires_grad_()
         with on.autocast():
-            losses = moved.losses(Batch(features.requires_grad_(), labels, teacher))
+            losses = moved.losses(Batch(features, batch.labels.to(on.device), (features.detach().flip(0),)))
         return losses, torch.autograd.grad(moved.total(losses), features)[0].flatten().cpu()
 
     (expected, direction), (losses, gradient) = map(losses_and_gradient, (Hardware("cpu", "fp32"), hardware))
@@ -62,24 +67,31 @@ def check_learning(method: str, folder: Path, pretrained: bool) -> None:
 def fine_tuning(method: str, data: Dataset, hardware: Hardware) -> Iterator[dict[str, Any]]:
     """Seconds a step, decoding included, with and without compiling."""
     on_gpu = hardware.device.type == "cuda"
-    small = {} if on_gpu else {"size": 64, "ways": 2, "batch": 4}
+    small = {} if on_gpu else {"size": 64, "ways" if method == "hdafl" else "batch": 4}
     settings = resolve("cub", {"method": method, "preset": "paper", "pretrained": False, **small})
-    settings = replace(settings, lr=1e-6, tail_lr=1e-8)  # random weights must not diverge while they are timed
-    backbone, warm_up, count = make_backbone(settings), 10 if on_gpu else 1, 100 if on_gpu else 1
-    batches = Batches(data, make_inputs(data, backbone, settings, hardware), settings, for_teacher=method == "pa-gzsl")
-    model = model_for(data, backbone, settings).to(hardware.device)
-    learner, _ = both_learners(model, settings, hardware, batches(0))
+    assert settings.schedule and isinstance(settings.encoder, ImageSettings)
+    schedule = replace(settings.schedule, lr=1e-6, tail_lr=1e-8)  # random weights must not diverge while they are timed
+    warm_up, count = (10, 100) if on_gpu else (1, 1)
+    (encoder,) = settings.encoder.encoders()
+    member = settings.recipe(encoder, data.one_scale).build(data.table, data.is_seen).to(hardware.device)
+    examples = member.examples(encoder.inputs(data, hardware), data.trainval, data.labels)
+    batches = Batches(examples, schedule, seed=0, views=["weak"] if method == "pa-gzsl" else [])
+    learner, _ = both_learners(member.method, member.tail, schedule, hardware, batches(0))
     if on_gpu:
         draw = batches(1)
         torch.cuda.set_sync_debug_mode("warn")
         learner.step(draw)
         torch.cuda.set_sync_debug_mode("default")
 
-    network = baseline.Network(create(settings.backbone, pretrained=False)).to(hardware.device)
-    plain = baseline.PlainLearner(model, settings, network)
+    network = baseline.Network(create(settings.encoder.backbone, pretrained=False)).to(hardware.device)
+    plain = baseline.PlainLearner(member.method, network, schedule)
+    if plain.teacher is not None:
+        plain.teacher[0] = copy.deepcopy(network)
     chosen = [batches.sampler(step).tolist() for step in range(warm_up + count)]
-    views = [settings.augment, "shift"][: 1 + batches.for_teacher]
-    loaded = zip(baseline.loader(baseline.Pictures(data.images, settings.size, views), chosen, hardware.device), chosen)
+    views = [settings.encoder.augment, *["shift"] * len(batches.views)]
+    loaded = zip(
+        baseline.loader(baseline.Pictures(data.images, settings.encoder.size, views), chosen, hardware.device), chosen
+    )
 
     def plain_step() -> float:
         pictures, indices = next(loaded)
@@ -87,19 +99,20 @@ def fine_tuning(method: str, data: Dataset, hardware: Hardware) -> Iterator[dict
         return plain.step(x, torch.tensor(data.labels[indices]).to(hardware.device), weak[0] if weak else None)
 
     def our_time(learner: Learner) -> tuple[float, float]:
-        draws = ahead(batches, range(warm_up + count), hardware.device)
+        draws = prefetch(batches, range(warm_up + count), hardware.device)
         start_up = seconds(lambda: [learner.step(next(draws)) for _ in range(warm_up)])
         return seconds(lambda: [learner.step(draw) for draw in draws]) / count, start_up
 
     seconds(lambda: [plain_step() for _ in range(warm_up)])
     plain_s = seconds(lambda: [plain_step() for _ in range(count)]) / count
     for name, compiled in ((f"{method}-finetune-eager", False), (f"{method}-finetune", on_gpu)):
-        ours_s, start_up = our_time(Learner(model, settings, hardware, compiled))
+        ours_s, start_up = our_time(Learner(member.method, member.tail, schedule, hardware, compiled))
         yield row(name, plain_s, ours_s, hardware, start_up_s=start_up, machine=machine(hardware.device))
 
 
 def main() -> None:
-    hardware, results = Hardware(), Results(RESULTS / "speed.csv", ["case", "device"])
+    hardware = Hardware()
+    results = Results(RESULTS / "speed.csv", ["case", "device"])
     with scratch() as folder:
         for method in PAPERS:
             for precision in ("fp32", "auto"):

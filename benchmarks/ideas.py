@@ -8,24 +8,24 @@ from typing import Any
 import numpy as np
 import torch
 import torch.nn.functional as F
+from studies import BARE
 from tokens import tokens
 from torch import Tensor
 
-from zsl_nb.closed_form.distance import whitening
 from zsl_nb.closed_form.kernel import kernel, regress
+from zsl_nb.closed_form.model import whitening
 from zsl_nb.closed_form.solved import moments
 from zsl_nb.data.dataset import Dataset
 from zsl_nb.data.sources import load_data
-from zsl_nb.features.files import NoBackbone, StoredInputs
-from zsl_nb.features.inputs import LiveInputs, chunks
+from zsl_nb.descent.loop import Training
+from zsl_nb.examples import Examples
+from zsl_nb.features.backbone import average, peak
+from zsl_nb.features.encoders import Encoder
+from zsl_nb.features.inputs import Inputs, MatrixInputs
 from zsl_nb.hardware import Hardware, seeded
 from zsl_nb.lookout import Lookout
-from zsl_nb.method import average, peak
-from zsl_nb.studies import BARE
-from zsl_nb.training.calibration import train_once
-from zsl_nb.training.model import Model, feature_maps, model_for, pooled, score
-from zsl_nb.training.protocol import set_up
-from zsl_nb.training.settings import register, resolve
+from zsl_nb.members import Member, Scorer
+from zsl_nb.training.settings import Settings, register, resolve
 
 register("lookout", Lookout)
 Idea = Callable[[Dataset], Tensor]
@@ -42,10 +42,31 @@ def seen_data() -> Dataset:
 
 
 @cache
-def features(size: int = 224, last_mlp: bool = False, preset: str = "quick") -> tuple[LiveInputs, Tensor]:
-    data, settings, inputs = set_up(seen_data(), {"size": size, "last_mlp": last_mlp, "preset": preset}, "cpu")
-    inputs.prepare(data.images, training=False)
-    return inputs, pooled(model_for(data, inputs.backbone, settings), inputs, data.images)
+def features(size: int = 224, last_mlp: bool = False) -> tuple[Encoder, Inputs, Tensor]:
+    """DINOv2-S, its cached inputs, and its pooled features."""
+    data = seen_data()
+    (encoder,) = resolve("", {"size": size, "last_mlp": last_mlp}).encoder.encoders()
+    inputs = encoder.inputs(data, Hardware("cpu"))
+    inputs.prepare(data.trainval, training=False)
+    return encoder, inputs, Examples(inputs, data.trainval, torch.tensor(data.labels), encoder.new_tail()).pooled()
+
+
+def fitted(part: Dataset, settings: Settings, encoder: Encoder, inputs: Inputs) -> Member:
+    """A member fitted to the training images of `part`."""
+    member = settings.recipe(encoder, part.one_scale).build(part.table, part.is_seen)
+    training = Training(settings.schedule) if settings.schedule else Training()
+    member.fit(member.examples(inputs, part.trainval, part.train_labels), training)
+    return member
+
+
+def fitted_to_rows(part: Dataset, x: Tensor, given: dict[str, Any]) -> tuple[Member, Inputs]:
+    settings = resolve("", given, feature_width=x.shape[1])
+    inputs = MatrixInputs(x, Hardware("cpu"))
+    return fitted(part, settings, settings.encoder.encoders()[0], inputs), inputs
+
+
+def held_out_scores(member: Member, inputs: Inputs, part: Dataset) -> Tensor:
+    return member.examples(inputs, part.test, part.labels[part.test]).apply(Scorer(member, part.table))
 
 
 @cache
@@ -56,18 +77,16 @@ def token_rows(name: str, mirror: bool = False) -> Tensor:
 def solved(part: Dataset, x: Tensor | None = None, size: int = 224, last_mlp: bool = False, **given: Any) -> Any:
     """A model fitted to the training images of `part`, from the rows `x` or from the library's own features."""
     if x is None:
-        inputs, x = features(size, last_mlp, given.get("preset", "quick"))
-        backbone = inputs.backbone
+        encoder, inputs, x = features(size, last_mlp)
+        member = fitted(part, resolve("", given), encoder, inputs)
     else:
-        backbone = NoBackbone(x.shape[1])
-    model = model_for(part, backbone, resolve("", given))
-    model.method.fit(x[part.trainval], torch.tensor(part.train_labels))
-    return model, x[part.test], model.transform.vectors(part.table)
+        member, _ = fitted_to_rows(part, x, given)
+    return member, x[part.test], member.transform.vectors(part.table)
 
 
 def readout(part: Dataset, x: Tensor | None = None, **given: Any) -> Tensor:
-    model, test, vectors = solved(part, x, **given)
-    scores: Tensor = model.method.score_rows(test, vectors)
+    member, test, vectors = solved(part, x, **given)
+    scores: Tensor = member.method.score_rows(test, vectors)
     return scores
 
 
@@ -83,32 +102,27 @@ def blended(part: Dataset, other: Tensor, weight: float = 0.5) -> Tensor:
 
 
 def our_rows() -> Tensor:
-    mean_patch, token = features()[1].chunk(2, dim=1)
+    mean_patch, token = features()[2].chunk(2, dim=1)
     return F.normalize(torch.cat([0.3 * mean_patch, token], dim=1), dim=1)
 
 
-def over_maps(model: Model, reduce: Callable[[Tensor], Tensor]) -> Tensor:
-    inputs = features()[0]
-    with torch.no_grad():
-        batches = (
-            feature_maps(model, inputs.plain(paths), inputs.hardware) for paths in chunks(seen_data().images, 64)
-        )
-        return torch.cat([reduce(f) for f in batches])
+def over_maps(member: Member, reduce: Callable[[Tensor], Tensor]) -> Tensor:
+    return member.examples(features()[1], seen_data().trainval, seen_data().labels).apply(reduce)
 
 
 @cache
-def trained(part: Dataset, method: str) -> Model:
+def trained(part: Dataset, method: str) -> Member:
     """A method trained on `part` for its whole quick schedule."""
     given = {"relevance": False} if method in BARE else {}
-    _, settings, inputs = set_up(part, {"method": method, "last_mlp": False, **given}, "cpu")
-    inputs.prepare(part.images, training=True)
-    model = model_for(part, inputs.backbone, settings)
-    train_once(model, part.without_test(), inputs, settings, "research")
-    return model
+    settings = resolve("", {"method": method, "last_mlp": False, **given})
+    (encoder,) = settings.encoder.encoders()
+    inputs = encoder.inputs(part, Hardware("cpu"))
+    inputs.prepare(part.trainval, training=True)
+    return fitted(part, settings, encoder, inputs)
 
 
 def own_scores(part: Dataset, method: str) -> Tensor:
-    return torch.tensor(score(trained(part, method), features()[0], part.paths(part.test), part.table)[0])
+    return held_out_scores(trained(part, method), features()[1], part)
 
 
 def on_adapter(part: Dataset, method: str) -> Tensor:
@@ -118,32 +132,34 @@ def on_adapter(part: Dataset, method: str) -> Tensor:
 
 def with_peaks(part: Dataset, method: str) -> Tensor:
     """Joins the peak of each attribute's map to the global feature."""
-    model: Any = trained(part, method)
-    return joined(part, our_rows(), over_maps(model, lambda f: peak(model.method.attribute_maps(f))))
+    member: Any = trained(part, method)
+    return joined(part, our_rows(), over_maps(member, lambda f: peak(member.method.attribute_maps(f))))
 
 
 def part_rows(part: Dataset, clusters: int = 24, width: int = 48) -> Tensor:
     """Patches, reduced by PCA and grouped by k-means into something like parts, then averaged within each part."""
-    model = solved(part, **USUAL)[0]
-    patches = over_maps(model, lambda f: f[..., : f.shape[3] // 2].flatten(1, 2))
+    member = solved(part, **USUAL)[0]
+    patches = over_maps(member, lambda f: f[..., : f.shape[3] // 2].flatten(1, 2))
     sample = patches[part.trainval[::8]].flatten(0, 1)
     mean = sample.mean(0)
     axes = torch.linalg.eigh((sample - mean).T @ (sample - mean)).eigenvectors[:, -width:]
-    patches, sample = patches @ axes - mean @ axes, F.normalize((sample - mean) @ axes, dim=1)
+    patches = patches @ axes - mean @ axes
+    sample = F.normalize((sample - mean) @ axes, dim=1)
     centres = sample[:: len(sample) // clusters][:clusters]
     for _ in range(20):
         centres = F.normalize(torch.zeros_like(centres).index_add_(0, (sample @ centres.T).argmax(1), sample), dim=1)
     share = (20 * F.normalize(patches, dim=2) @ centres.T).softmax(2)
-    sums, mass = share.mT @ patches, share.sum(1)[..., None]
+    sums = share.mT @ patches
+    mass = share.sum(1)[..., None]
     rows: Tensor = ((sums - mass * sums[part.trainval].sum(0) / mass[part.trainval].sum(0)) / (mass + 0.25)).flatten(1)
     return rows
 
 
 def whitened(part: Dataset) -> tuple[Any, Tensor, Tensor, Tensor]:
     """The usual model's method, and its whitened training and validation rows; and each class's kernel row."""
-    model, test, vectors = solved(part, **USUAL)
-    m = model.method
-    train, test = ((m.prepared(x) - m.mean) @ m.whiten for x in (features()[1][part.trainval], test))
+    member, test, vectors = solved(part, **USUAL)
+    m = member.method
+    train, test = ((m.prepared(x) - m.mean) @ m.whiten for x in (features()[2][part.trainval], test))
     return m, train, test, kernel(vectors, m.seen, m.relevance)
 
 
@@ -157,8 +173,10 @@ def predictive_variance(part: Dataset) -> Tensor:
     _, spread, axes = torch.linalg.svd(errors / len(errors) ** 0.5, full_matrices=False)
     change = 1 / (1 + (variance[:, None] - 1) * spread**2) - 1  # of each class's precision along each axis
     means = across @ m.dual
-    x, p = test @ axes.T, means @ axes.T
-    xx, pp = test.square().sum(1, keepdim=True) + x.square() @ change.T, means.square().sum(1) + (p * p * change).sum(1)
+    x = test @ axes.T
+    p = means @ axes.T
+    xx = test.square().sum(1, keepdim=True) + x.square() @ change.T
+    pp = means.square().sum(1) + (p * p * change).sum(1)
     scores: Tensor = (test @ means.T + x @ (p * change).T) / (xx * pp).sqrt()
     return scores
 
@@ -166,19 +184,19 @@ def predictive_variance(part: Dataset) -> Tensor:
 def sampled_features(part: Dataset) -> Tensor:
     """A softmax classifier on real rows of seen classes, and on predicted means plus noise for the others."""
     m, train, test, across = whitened(part)
-    labels, means = torch.tensor(part.train_labels), across @ m.dual
+    labels = torch.tensor(part.train_labels)
+    means = across @ m.dual
     real = moments(train, labels).means
-    deviations, errors = train - real[labels], regress(kernel(m.seen, m.seen, m.relevance), real, 0.1).errors
-    fake = torch.tensor(np.flatnonzero(~part.seen)).repeat(60)
+    deviations = train - real[labels]
+    errors = regress(kernel(m.seen, m.seen, m.relevance), real, 0.1).errors
+    fake = torch.tensor(np.flatnonzero(~part.is_seen)).repeat(60)
     with seeded(0):
         noise = (
             deviations[torch.randint(len(train), fake.shape)]
             + torch.randn(len(fake), len(errors)) @ errors / len(errors) ** 0.5
         )
-    x, y = (
-        F.normalize(torch.cat([train, means[fake] + noise]), dim=1),
-        torch.cat([torch.tensor(part.labels[part.trainval]), fake]),
-    )
+    x = F.normalize(torch.cat([train, means[fake] + noise]), dim=1)
+    y = torch.cat([torch.tensor(part.labels[part.trainval]), fake])
     weights = F.normalize(means, dim=1).requires_grad_()
     optimizer = torch.optim.Adam([weights], lr=1e-3)
     for _ in range(50):
@@ -190,22 +208,19 @@ def sampled_features(part: Dataset) -> Tensor:
 
 def borrowed(part: Dataset, method: str, relevance: bool = False, whiten: bool = False) -> Tensor:
     """A paper's bare classifier on pooled features, with the closed form's relevances or within-class whitening."""
-    x, settings = features(last_mlp=True)[1], resolve("", {"method": method, **BARE[method]})
+    x = features(last_mlp=True)[2]
+    given = {"method": method, "relevance": False, **BARE[method]}
+    power = resolve("", given).protocol.power
     table = part.table
     if relevance:
-        learned = solved(part, last_mlp=True, **USUAL, power=settings.power)[0]
-        table = table[learned.transform.names] * learned.method.relevance.numpy() ** (1 / settings.power)
+        learned = solved(part, last_mlp=True, **USUAL, power=power)[0]
+        table = table[learned.transform.names] * learned.method.relevance.numpy() ** (1 / power)
     if whiten:
         _, means, within = moments(x[part.trainval], torch.tensor(part.train_labels))
         white = (x - means.mean(0)) @ whitening(within + within.diagonal().mean() * torch.eye(len(within)))
         x = white * x[part.trainval].norm() / white[part.trainval].norm()
-    data = replace(part, table=table, features=x.numpy())
-    model, inputs = (
-        model_for(data, NoBackbone(x.shape[1]), settings),
-        StoredInputs(NoBackbone(x.shape[1]), Hardware("cpu"), data),
-    )
-    train_once(model, data.without_test(), inputs, settings, "research")
-    return torch.tensor(score(model, inputs, data.paths(data.test), data.table)[0])
+    part = replace(part, table=table)
+    return held_out_scores(*fitted_to_rows(part, x, given), part)
 
 
 REFERENCE: dict[str, Any] = USUAL | {"last_mlp": True, "patches": 1, "root": 0.5, "power": 0.5, "relevance": False}
@@ -224,7 +239,7 @@ IDEAS: dict[str, dict[str, Idea]] = {
         "DINOv2-S at 336 px": lambda p: readout(p, size=336),
         "DINOv2-B alone, cut at 10.5 blocks": lambda p: readout(p, token_rows(BASE)[:, 20]),
         "S and B in one model": lambda p: readout(p, torch.cat([our_rows(), token_rows(BASE)[:, 20]], dim=1)),
-        "S and B as an ensemble (best)": lambda p: readout(p, preset="best"),
+        "S and B as an ensemble (best)": lambda p: (readout(p) + readout(p, token_rows(BASE)[:, 20])) / 2,
     },
     "removed": {
         "no error covariance": lambda p: readout(p, None, **USUAL | {"errors": 0}),

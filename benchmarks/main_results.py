@@ -21,7 +21,8 @@ from zsl_nb.training.protocol import set_up
 FIGURES = "T1", "U", "S", "H", "H_oracle", "AUSUC", "calibration_error", "gamma", "epochs"
 PAPER_RUNS = ("pa-gzsl", 0), ("pa-gzsl", 1), ("pa-gzsl", 2), ("hdafl", 0)
 ROWS = [
-    *(f"closed-form:{preset}:{seed}" for preset in ("quick", "best") for seed in range(3)),
+    "closed-form:quick:0",  # a closed form's scores depend on no seed
+    "closed-form:best:0",
     *(f"{method}:quick:{seed}" for method, seed in PAPER_RUNS),
     "eszsl:quick:0",
 ]
@@ -49,25 +50,27 @@ def record_errors(run: Run) -> None:
 
 
 def measure(method: str, preset: str, seed: int) -> None:
-    results, out = (
-        Results(RESULTS / "main.csv", ["dataset", "method", "preset", "seed"]),
-        run_folder(method, preset, seed),
-    )
+    results = Results(RESULTS / "main.csv", ["dataset", "method", "preset", "seed"])
+    out = run_folder(method, preset, seed)
     if (row := {"dataset": "cub-crops", "method": method, "preset": preset, "seed": seed}) in results:
         return
-    data, settings, inputs = set_up("cub-crops", {"method": method, "preset": preset}, None)
-    inputs.prepare(data.paths(data.trainval), training=True)
-    inputs.prepare(data.paths(data.test), training=False)
+    plan = set_up("cub-crops", {"method": method, "preset": preset})
+    data = plan.data
+    for encoder in plan.encoders:
+        inputs = encoder.inputs(data, plan.hardware)
+        inputs.prepare(data.trainval, training=True)
+        inputs.prepare(data.test, training=False)
     fresh = not out.exists()
     seconds, gigabytes = measured(
         "train", data.name, f"--method={method}", f"--preset={preset}", f"--seed={seed}", f"--out={out}"
     )
     run = load(out)
-    row |= {"backbone": settings.backbone, "size": settings.size} | {name: run.metrics[name] for name in FIGURES}
+    row |= {name: run.config["settings"][name] for name in ("backbone", "size")}
+    row |= {name: run.metrics[name] for name in FIGURES}
     for name in ("T1", "H"):
         row[f"{name}_low"], row[f"{name}_high"] = run.metrics[f"{name}_interval"]
     row |= {"seconds": round(seconds) if fresh else "", "memory_gb": gigabytes if fresh else ""}
-    results.put(row | {"images_per_second": images_per_second(run, data), "machine": machine(inputs.hardware.device)})
+    results.put(row | {"images_per_second": images_per_second(run, data), "machine": machine(plan.hardware.device)})
     if (preset, seed) == ("best", 0):
         record_errors(run)
     if (preset, seed) == ("quick", 0) and method != "eszsl":

@@ -18,7 +18,8 @@ from zsl_nb.results import Results
 
 def measured(*arguments: str) -> tuple[float, float]:
     """The seconds and the peak gigabytes of a `zsl` command."""
-    start, samples = time.perf_counter(), []
+    start = time.perf_counter()
+    samples = []
     with subprocess.Popen([sys.executable, "-m", "zsl_nb.cli", *arguments], stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             if (status := Path(f"/proc/{process.pid}/status")).exists():

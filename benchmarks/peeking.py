@@ -5,40 +5,37 @@ Writes nbs/results/peeking.csv. Nothing else may use these figures, and no model
 """
 
 import sys
+from dataclasses import replace
 
 from main_results import PAPER_RUNS
 from results import RESULTS
 
+from zsl_nb.members import Scorer
 from zsl_nb.metrics import report
 from zsl_nb.results import Results
-from zsl_nb.training.calibration import train_once
-from zsl_nb.training.checkpoints import History
-from zsl_nb.training.model import model_to_train, score
-from zsl_nb.training.protocol import set_up
+from zsl_nb.training.protocol import prepare_members, set_up
 
 
 def peek(method: str, seed: int) -> None:
     results = Results(RESULTS / "peeking.csv", ["method", "seed", "epoch"])
-    data, settings, inputs = set_up("cub-crops", {"method": method, "seed": seed}, None)
-    if {"method": method, "seed": seed, "epoch": settings.epochs} in results:
+    plan = set_up("cub-crops", {"method": method, "seed": seed})
+    data = plan.data
+    row = {"method": method, "seed": seed}
+    if row | {"epoch": plan.training().schedule.epochs} in results:
         return
-    inputs.prepare(data.paths(data.trainval), training=True)
-    inputs.prepare(paths := data.paths(data.test), training=False)
-    model = model_to_train(data.without_test(), inputs, settings)
+    ((recipe, inputs),) = prepare_members(plan)
+    member = recipe.build(data.table, data.is_seen)
+    test = member.examples(recipe.encoder.inputs(data, plan.hardware), data.test, data.labels[data.test])
+    test.inputs.prepare(data.test, training=False)
 
-    def watch(history: History) -> None:
-        figures = report(score(model, inputs, paths, data.table)[0], data.labels[data.test], data.seen, gamma=0)
-        results.put(
-            {
-                "method": method,
-                "seed": seed,
-                "epoch": len(history),
-                "T1": figures["T1"],
-                "H_oracle": figures["H_oracle"],
-            }
-        )
+    def score_the_test_set(epoch: int) -> dict[str, float]:
+        scores = test.apply(Scorer(member, data.table)).numpy()
+        figures = report(scores, data.labels[data.test], data.is_seen, gamma=0)
+        results.put(row | {"epoch": epoch, "T1": figures["T1"], "H_oracle": figures["H_oracle"]})
+        return {}
 
-    train_once(model, data.without_test(), inputs, settings, "final", watch=watch)
+    examples = member.examples(inputs, data.without_test().trainval, data.train_labels)
+    member.fit(examples, replace(plan.training(), validate=score_the_test_set))
 
 
 if __name__ == "__main__":

@@ -15,15 +15,15 @@ import torch
 from ideas import BASE, FIXED, IDEAS, REFERENCE, SMALL, USUAL, our_rows, readout, seen_data, solved, token_rows
 from results import RESULTS
 
+from zsl_nb.calibration import Fold, choose, choose_gamma
 from zsl_nb.data.dataset import Dataset, split_fifth
 from zsl_nb.metrics import candidates, report, seen_unseen_curve
 from zsl_nb.results import Results
-from zsl_nb.training.calibration import Trial, choose, choose_gamma
 
 
 def figures(part: Dataset, scores: torch.Tensor) -> dict[str, float]:
     """T1, and H at the gamma that suits these validation images best."""
-    found = report(scores.numpy(), part.labels[part.test], part.seen, gamma=0)
+    found = report(scores.numpy(), part.labels[part.test], part.is_seen, gamma=0)
     return {"T1": found["T1"], "H": found["H_oracle"]}
 
 
@@ -45,9 +45,10 @@ def layers() -> None:
             for half in range(16, 25):
                 if (row := {"backbone": name, "blocks": half / 2, "fold": fold}) not in results:
                     x = token_rows(name)[:, half - 1]
-                    scores, seen_images = readout(part, x, **USUAL), len(part.test_seen)
-                    among_seen = scores[:seen_images, part.seen].argmax(1).numpy()
-                    right = np.flatnonzero(part.seen)[among_seen] == part.labels[part.test_seen]
+                    scores = readout(part, x, **USUAL)
+                    seen_images = len(part.test_seen)
+                    among_seen = scores[:seen_images, part.is_seen].argmax(1).numpy()
+                    right = np.flatnonzero(part.is_seen)[among_seen] == part.labels[part.test_seen]
                     results.put(row | figures(part, scores) | {"among_seen": 100 * float(right.mean())})
 
 
@@ -86,15 +87,17 @@ def splits() -> None:
 
 
 def gammas(task: Dataset, options: dict[str, Any]) -> Iterator[tuple[str, float]]:
-    """The gamma that each rule chooses from rehearsals inside the training images of `task`."""
-    x, trials = our_rows()[task.trainval], []
+    """The gamma that each rule chooses from validation folds inside the training images of `task`."""
+    x = our_rows()[task.trainval]
+    folds = []
     for fold in (1, 2, 3):
         part = task.validation(fold)
         scores = readout(part, x, **options).numpy()
-        trials.append(Trial(scores, np.zeros(len(scores)), part.labels[part.test], part.seen))
-    first, pooled = trials[0], choose(trials)
-    curve = seen_unseen_curve(candidates(first.scores, first.seen), first.labels, first.seen)
-    ratios = [seen.sum() / (~seen).sum() for seen in (task.seen, first.seen)]
+        folds.append(Fold(scores, np.zeros(len(scores)), part.labels[part.test], part.is_seen))
+    first = folds[0]
+    pooled = choose(folds)
+    curve = seen_unseen_curve(candidates(first.scores, first.is_seen), first.labels, first.is_seen)
+    ratios = [is_seen.sum() / (~is_seen).sum() for is_seen in (task.is_seen, first.is_seen)]
     yield "peak of one fold", float(curve.gamma[curve.H.argmax()])
     yield "middle of one fold", choose_gamma([first])
     yield "middle of three folds", pooled.gamma
@@ -106,12 +109,12 @@ def gamma() -> None:
     sizes = (100, 50), (112, 38), (125, 25), (75, 75), (30, 10)
     tasks = [(f"fold {fold}", seen_data().validation(fold)) for fold in (1, 2, 3)]
     for draw, task in tasks + [(str(draw), drawn(*size, 60, draw)) for size in sizes for draw in range(8)]:
-        row = {"seen": task.seen.sum(), "unseen": (~task.seen).sum(), "draw": draw}
+        row = {"seen": task.is_seen.sum(), "unseen": (~task.is_seen).sum(), "draw": draw}
         if row | {"rule": "three folds, corrected for class counts"} not in results:
-            model, test, vectors = solved(task, our_rows(), patches=1, root=1, ridge=0.1)
-            scores = model.method.score_rows(test, vectors).numpy()
-            for rule, chosen in gammas(task, asdict(model.method.options)):
-                found = report(scores, task.labels[task.test], task.seen, chosen)
+            member, test, vectors = solved(task, our_rows(), patches=1, root=1, ridge=0.1)
+            scores = member.method.score_rows(test, vectors).numpy()
+            for rule, chosen in gammas(task, asdict(member.method.options)):
+                found = report(scores, task.labels[task.test], task.is_seen, chosen)
                 results.put(row | {"rule": rule, "gamma": chosen, "H": found["H"], "H_oracle": found["H_oracle"]})
 
 

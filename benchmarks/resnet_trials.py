@@ -7,8 +7,9 @@ image is read. Rows go to nbs/results/resnet_trials.csv, and those already there
 from typing import Any
 
 from results import RESULTS, RUNS
+from studies import FROZEN_CLASSIFIERS, RESNET50
 
-from zsl_nb.studies import FROZEN_CLASSIFIERS, RESNET50, Study, Variant, described, run_study
+from zsl_nb.studies import Study, Variant, described, run_study
 
 Changes = dict[str, Any]
 

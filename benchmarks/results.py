@@ -5,7 +5,8 @@ from pathlib import Path
 import torch
 
 ROOT = Path(__file__).resolve().parents[1]
-RESULTS, RUNS = ROOT / "nbs" / "results", ROOT / "runs"
+RESULTS = ROOT / "nbs" / "results"
+RUNS = ROOT / "runs"
 
 
 def machine(device: torch.device) -> str:

@@ -15,13 +15,12 @@ from PIL import Image, ImageFilter
 from results import RESULTS
 from study_runs import study_runs
 
-from zsl_nb.data.images import read_image, view
+from zsl_nb.data.images import read_image
 from zsl_nb.data.sources import load_data
-from zsl_nb.features.inputs import chunks
+from zsl_nb.features.inputs import chunks, run_trunk
 from zsl_nb.metrics import Array, report
 from zsl_nb.results import Results
 from zsl_nb.studies import class_columns
-from zsl_nb.training.model import feature_maps
 from zsl_nb.training.protocol import prediction_table
 
 
@@ -50,27 +49,32 @@ DAMAGE: dict[str, Callable[[Array, int], Array]] = {
 
 @torch.no_grad()
 def main() -> None:
-    results, data = Results(RESULTS / "robustness.csv", ["damage", "teacher", "seed"]), load_data("cub-crops")
+    results = Results(RESULTS / "robustness.csv", ["damage", "teacher", "seed"])
+    data = load_data("cub-crops")
     images = data.test[pd.Series(data.test).groupby(data.labels[data.test]).cumcount().to_numpy() % 4 == 0]
     runs = [
         (teacher, run)
         for teacher, name in ((False, "with reg"), (True, "with con"))
         for run in study_runs("pa-gzsl", name)
     ]
-    inputs = runs[0][1].predictor.inputs  # all share one frozen trunk
+    encoder = runs[0][1].predictor.member.encoder  # all share one frozen trunk
+    hardware = runs[0][1].classifier.hardware
     for name, damage in DAMAGE.items():
-        rows = [{"damage": name, "teacher": teacher, "seed": run.trained.settings.seed} for teacher, run in runs]
+        rows = [
+            {"damage": name, "teacher": teacher, "seed": run.trained.settings.protocol.seed} for teacher, run in runs
+        ]
         if all(row in results for row in rows):
             continue
         trunk = []
-        for batch in chunks(images.tolist(), inputs.batch):
-            pixels = [damage(view(read_image(data.images[index]), inputs.backbone.size), index) for index in batch]
-            trunk.append(inputs.through_trunk(torch.from_numpy(np.stack(pixels))))
+        for batch in chunks(images.tolist(), 8):
+            pixels = [damage(encoder.pixels(data.images[index]), index) for index in batch]
+            trunk.append(run_trunk(encoder.trunk, torch.from_numpy(np.stack(pixels)), hardware))
         for row, (_, run) in zip(rows, runs):
-            maps = (feature_maps(run.predictor.model, x, inputs.hardware) for x in torch.cat(trunk).split(64))
-            scores, gamma = np.concatenate([run.predictor.scores(f, data.table) for f in maps]), run.metrics["gamma"]
-            figures = report(scores, data.labels[images], data.seen, gamma)
-            classes = class_columns(prediction_table(data, images, scores, data.seen, gamma))
+            maps = (run.classifier.tail_maps([x]) for x in torch.cat(trunk).split(64))
+            scores = torch.cat([run.classifier.scores(f) for f in maps]).cpu().numpy()
+            gamma = run.metrics["gamma"]
+            figures = report(scores, data.labels[images], data.is_seen, gamma)
+            classes = class_columns(prediction_table(data, images, scores, data.is_seen, gamma))
             results.put(row | {key: figures[key] for key in ("T1", "U", "S", "H")} | classes)
 
 

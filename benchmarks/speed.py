@@ -17,26 +17,40 @@ import torch
 from results import RESULTS, machine
 from torch.profiler import profile
 from torch.utils.flop_counter import FlopCounterMode
-from workloads import AWA2, CUB, SUN, Sizes, check_same_losses, in_turn, made_up, photographs, scratch, seconds
+from workloads import (
+    AWA2,
+    CUB,
+    SUN,
+    Sizes,
+    check_same_losses,
+    in_turn,
+    labelled_rows,
+    made_up,
+    photographs,
+    scratch,
+    seconds,
+)
 
 from zsl_nb.api import Run, train
+from zsl_nb.calibration import Fold, assess, choose
+from zsl_nb.catalogue import PAPERS
 from zsl_nb.closed_form.eszsl import ESZSL
-from zsl_nb.closed_form.solved import invented_rows
 from zsl_nb.data.attributes import AttributeTransform, describe
 from zsl_nb.data.dataset import Dataset
+from zsl_nb.descent.loop import Batches, Draw, Learner, Schedule
 from zsl_nb.features.backbone import Shape, Tail, create
-from zsl_nb.features.inputs import CachedInputs
+from zsl_nb.features.encoders import ImageSettings
+from zsl_nb.features.inputs import run_trunk
 from zsl_nb.files import to_csv, write_whole
 from zsl_nb.hardware import Hardware
+from zsl_nb.method import Method
+from zsl_nb.pagzsl.model import PAGZSL
 from zsl_nb.predict import predict
 from zsl_nb.results import Results
-from zsl_nb.training.calibration import Trial, assess, choose
-from zsl_nb.training.loop import Batches, Draw, Learner
-from zsl_nb.training.model import Model, make_backbone, make_inputs, model_for
-from zsl_nb.training.settings import METHODS, PAPERS, Settings, resolve
+from zsl_nb.training.settings import METHODS, resolve
 
 CPU = torch.device("cpu")
-BACKBONES = {"resnet50": "resnet50.tv_in1k", "dinov2-s": Settings.backbone}
+BACKBONES = {"resnet50": "resnet50.tv_in1k", "dinov2-s": ImageSettings.backbone}
 Row = dict[str, Any]
 
 
@@ -63,36 +77,38 @@ def share_of_rate(function: Callable[[], object], time: float, hardware: Hardwar
 
 
 def both_learners(
-    model: Model, settings: Settings, hardware: Hardware, draw: Draw
+    method: Method, tail: Tail, schedule: Schedule, hardware: Hardware, draw: Draw
 ) -> tuple[Learner, baseline.PlainLearner]:
     """Our learner after a few steps, and a plain one from the same weights that is seen to give the same losses."""
-    ours = Learner(model, settings, hardware)
-    model.eval()  # no dropout, so that the two can be compared
+    if isinstance(method, PAGZSL):
+        method.add_teacher(tail)
+    ours = Learner(method, tail, schedule, hardware)
+    method.eval()  # no dropout, so that the two can be compared
     for _ in range(2):
         ours.step(draw, decay=0.1)
-    plain = baseline.PlainLearner(model, settings)
-    if ours.teacher and plain.teacher:
-        plain.teacher.load_state_dict(ours.teacher.model.state_dict())
+    plain = baseline.PlainLearner(method, tail, schedule)
     with torch.no_grad():
-        expected = plain.losses(draw.student, draw.labels, draw.teacher)
+        expected = plain.losses(draw.inputs, draw.labels, draw.views[0] if draw.views else None)
     check_same_losses(ours.step(draw, decay=0), expected, hardware.bf16)
-    model.train()
+    method.train()
     plain.model.train()
     return ours, plain
 
 
 def head_steps(shape: Shape, sizes: Sizes, images: int, hardware: Hardware) -> list[Callable[[], object]]:
     """One plain and one library step of HDAFL's head, with gradients to the feature map."""
-    settings, data = resolve("", {"method": "hdafl"}), made_up(sizes, [Path(str(n)) for n in range(sizes.seen)])
+    settings = resolve("", {"method": "hdafl"})
+    data = made_up(sizes, [Path(str(n)) for n in range(sizes.seen)])
     transform = AttributeTransform.fit(data.table, one_scale=True)
     torch.manual_seed(0)
-    method = METHODS["hdafl"](shape, describe(transform, data.table, data.seen), settings.options)
+    method = METHODS["hdafl"](shape, describe(transform, data.table, data.is_seen), settings.options)
     torch.nn.init.normal_(
         method.get_parameter("kernels.p.weight"), std=2 / shape.local**0.5
     )  # as peaked as trained maps
     features = torch.randn(images, shape.side**2, shape.channels, requires_grad=True)
-    draw = Draw(features, None, torch.randperm(sizes.seen)[: images // 2].repeat_interleave(2))
-    ours, plain = both_learners(Model(Tail([], shape), method, transform), settings, hardware, draw)
+    draw = Draw(features, torch.randperm(sizes.seen)[: images // 2].repeat_interleave(2))
+    assert settings.schedule
+    ours, plain = both_learners(method, Tail([], shape), settings.schedule, hardware, draw)
     return [lambda: plain.step(features, draw.labels, None), lambda: ours.step(draw)]
 
 
@@ -128,8 +144,10 @@ def step_profile() -> Iterator[Row]:
 
 def extraction(name: str, paths: list[Path]) -> Row:
     """Seconds an image, from JPEG files to stored features."""
-    settings, hardware = resolve("", {"backbone": BACKBONES[name], "last_mlp": True}), Hardware("cpu")
-    backbone, network = make_backbone(settings), create(settings.backbone, pretrained=True)
+    hardware = Hardware("cpu")
+    (encoder,) = ImageSettings(BACKBONES[name], views=1).encoders()
+    network = create(BACKBONES[name], pretrained=True)
+    data = made_up(Sizes(8, 312, 80), paths)
     if name == "dinov2-s":
         network.set_input_size((224, 224))
 
@@ -145,9 +163,9 @@ def extraction(name: str, paths: list[Path]) -> Row:
 
     def ours() -> None:
         with scratch():
-            inputs = CachedInputs(backbone, hardware, views=1)
-            inputs.check(paths, [])
-            inputs.prepare(paths, training=True)
+            inputs = encoder.inputs(data, hardware)
+            inputs.check(data.trainval, [])
+            inputs.prepare(data.trainval, training=True)
 
     plain_s, ours_s = (time / len(paths) for time in in_turn(plain, ours, rounds=1))
     with torch.no_grad():
@@ -157,12 +175,18 @@ def extraction(name: str, paths: list[Path]) -> Row:
 
 def warm_step(method: str, backbone: str, data: Dataset) -> tuple[float, float]:
     """Seconds a step: the baseline reading 32-bit features from memory, and the library reading its cache."""
-    settings, hardware = resolve("", {"method": method, "backbone": backbone, "views": 1}), Hardware("cpu")
-    inputs = make_inputs(data, make_backbone(settings), settings, hardware)
-    inputs.prepare(data.images, training=True)
-    in_memory, labels = inputs.plain(data.images).float(), torch.tensor(data.labels)
-    batches = Batches(data, inputs, settings, for_teacher=method == "pa-gzsl")
-    ours, plain = both_learners(model_for(data, inputs.backbone, settings), settings, hardware, batches(0))
+    settings = resolve("", {"method": method, "backbone": backbone, "views": 1})
+    hardware = Hardware("cpu")
+    assert settings.schedule
+    (encoder,) = settings.encoder.encoders()
+    inputs = encoder.inputs(data, hardware)
+    inputs.prepare(data.trainval, training=True)
+    in_memory = inputs.read(data.trainval).float()
+    labels = torch.tensor(data.labels)
+    member = settings.recipe(encoder, data.one_scale).build(data.table, data.is_seen)
+    examples = member.examples(inputs, data.trainval, data.labels)
+    batches = Batches(examples, settings.schedule, seed=0, views=["weak"] if method == "pa-gzsl" else [])
+    ours, plain = both_learners(member.method, member.tail, settings.schedule, hardware, batches(0))
     repeat = 20 if method == "pa-gzsl" else 1
 
     def plain_step(step: int) -> float:
@@ -178,12 +202,14 @@ def warm_step(method: str, backbone: str, data: Dataset) -> tuple[float, float]:
 
 def frozen_runs() -> Iterator[Row]:
     """Extraction, and whole runs on CUB projected from it: 15 passes over 7,057 images, then 4,731 test images."""
-    hardware, step_count = Hardware("cpu"), 15 * 7057 // 32
+    hardware = Hardware("cpu")
+    step_count = 15 * 7057 // 32
     with scratch() as folder:
         paths = photographs(folder, 300)
         extracted = {name: extraction(name, paths[:160]) for name in BACKBONES}
         yield from extracted.values()
-        plain_image, our_image = extracted["resnet50"]["baseline_s"], extracted["resnet50"]["ours_s"]
+        plain_image = extracted["resnet50"]["baseline_s"]
+        our_image = extracted["resnet50"]["ours_s"]
         with scratch():
             for method in PAPERS:
                 plain, ours = (
@@ -197,7 +223,7 @@ def frozen_runs() -> Iterator[Row]:
 def solving() -> Iterator[Row]:
     """ESZSL on ResNet101's width at CUB's and SUN's sizes, choosing both penalties."""
     for name, classes, attributes, images in (("cub", 150, 312, 47), ("sun", 645, 102, 16)):
-        x, labels, vectors = invented_rows(classes, attributes, attributes // 2, width=2048, images=images)
+        x, labels, vectors = labelled_rows(classes, attributes, images, width=2048)
         plain = partial(baseline.eszsl_by_grid, x.numpy(), labels.numpy(), vectors.numpy())
         ours = partial(ESZSL.from_rows, x, labels, vectors)
         theirs = plain(feature_ridges=[1e-3], attribute_ridges=[1e-3])
@@ -210,14 +236,15 @@ def solving() -> Iterator[Row]:
 def evaluation() -> Iterator[Row]:
     """Choosing gamma and computing every figure, at ten times AWA2's test set."""
     rng = np.random.default_rng(0)
-    labels, seen = rng.integers(50, size=137_950), np.arange(50) < 40
+    labels = rng.integers(50, size=137_950)
+    seen = np.arange(50) < 40
     scores = (rng.normal(size=(len(labels), 50)) + 3 * np.eye(50)[labels] + 2 * seen).astype(np.float32)
 
     def plain() -> float:
         return baseline.best_gamma_by_grid(*map(torch.from_numpy, (scores, labels, seen)))
 
     def ours() -> float:
-        return float(assess(scores, labels, seen, choose([Trial(scores, scores[:, 0], labels, seen)]))["H"])
+        return float(assess(scores, labels, seen, choose([Fold(scores, scores[:, 0], labels, seen)]))["H"])
 
     assert abs(plain() - ours()) < 0.3
     plain_s, ours_s = in_turn(plain, ours)
@@ -231,17 +258,21 @@ def prediction() -> Iterator[Row]:
         data = made_up(Sizes(8, 312, 80), paths[:16])
         more = made_up(Sizes(200, 312, 80), paths[:200]).table[8:] * 0.9
         for method in PAPERS:
-            run = train(data, folder / method, "cpu", method=method, gamma=0, epochs=1, steps=1, views=1)
+            run = train(data, folder / method, "cpu", method=method, epochs=1, steps=1, views=1)
             yield one_prediction(run, paths, more)
 
 
 def one_prediction(run: Run, paths: list[Path], more: pd.DataFrame) -> Row:
-    inputs, table = run.predictor.inputs, pd.concat([run.trained.table, more])
-    pixels = inputs.pixels([(path, "plain", [0]) for path in paths]).split(inputs.batch)
+    table = pd.concat([run.classifier.table, more])
+    trunk = run.predictor.member.encoder.trunk
+    hardware = run.classifier.hardware
+    pixels = [batch for _, batch in run.predictor.request(paths).batches]
     bare, ours = in_turn(
-        lambda: [inputs.through_trunk(x) for x in pixels], lambda: predict(run.predictor, paths, table), rounds=2
+        lambda: [run_trunk(trunk, x, hardware) for x in pixels],
+        lambda: predict(run.predictor.with_table(table), paths),
+        rounds=2,
     )
-    return row(f"predict-{run.trained.settings.method}", bare / len(paths), ours / len(paths), inputs.hardware)
+    return row(f"predict-{run.trained.settings.protocol.method}", bare / len(paths), ours / len(paths), hardware)
 
 
 def start_up() -> Iterator[Row]:

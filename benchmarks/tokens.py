@@ -2,12 +2,13 @@
 
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from zsl_nb.data.dataset import Dataset
 from zsl_nb.features.backbone import AttentionOnly, Backbone
-from zsl_nb.features.inputs import CachedInputs
+from zsl_nb.features.inputs import CachedInputs, LiveInputs
 from zsl_nb.hardware import Hardware
 
 
@@ -16,10 +17,14 @@ class EveryToken(nn.Module):
 
     def __init__(self, trunk: Any, mirror: bool) -> None:
         super().__init__()
-        self.embed, self.blocks, self.norm, self.mirror = trunk[:2], trunk[2:-2], trunk[-2], mirror
+        self.embed = trunk[:2]
+        self.blocks = trunk[2:-2]
+        self.norm = trunk[-2]
+        self.mirror = mirror
 
     def forward(self, pixels: Tensor) -> Any:
-        x, tokens = self.embed(pixels.flip(2) if self.mirror else pixels), []
+        x = self.embed(pixels.flip(2) if self.mirror else pixels)
+        tokens = []
         for block in self.blocks:
             half = AttentionOnly(block)(x)
             x = half + block.ls2(block.mlp(block.norm2(half)))
@@ -33,6 +38,7 @@ def tokens(data: Dataset, name: str, mirror: bool = False) -> Tensor:
     backbone.trunk = EveryToken(backbone.trunk, mirror)
     backbone.stored_shape = 2 * len(backbone.trunk.blocks), backbone.shape.local
     backbone.key |= {"layers": "every token", "mirror": mirror, "grid": 0}
-    inputs = CachedInputs(backbone, Hardware())
-    inputs.prepare(data.images, training=False)
-    return inputs.plain(data.images).float().cpu()
+    inputs = CachedInputs(LiveInputs(data.images, backbone, Hardware()))
+    indices = np.arange(len(data.images))
+    inputs.prepare(indices, training=False)
+    return inputs.read(indices).float().cpu()

@@ -26,7 +26,9 @@ class Sizes(NamedTuple):
     present: int  # attributes that a class has, on average
 
 
-CUB, AWA2, SUN = Sizes(150, 312, 80), Sizes(40, 85, 31), Sizes(645, 102, 26)
+CUB = Sizes(150, 312, 80)
+AWA2 = Sizes(40, 85, 31)
+SUN = Sizes(645, 102, 26)
 
 
 @contextmanager
@@ -39,7 +41,8 @@ def scratch() -> Iterator[Path]:
 
 def photographs(folder: Path, count: int, size: tuple[int, int] = (500, 375)) -> list[Path]:
     """Distinct JPEG files, by default of CUB's usual size, grainy enough to decode as slowly as photographs."""
-    birds, (width, height) = species(), size
+    birds = species()
+    width, height = size
     drawn = [np.asarray(draw_bird(birds.iloc[number], number).resize(size), np.int16) for number in range(16)]
 
     def write(number: int) -> Path:
@@ -59,8 +62,17 @@ def made_up(sizes: Sizes, images: list[Path]) -> Dataset:
     shares = rng.uniform(0.5, 1.5, (sizes.seen, 1)) * sizes.present / sizes.attributes
     has = rng.random((sizes.seen, sizes.attributes)) < shares
     table = pd.DataFrame(has * rng.uniform(0.6, 1, has.shape)).rename(index=str, columns=str)
-    numbers, none = np.arange(len(images)), np.arange(0)
+    numbers = np.arange(len(images))
+    none = np.arange(0)
     return Dataset("made up", table, images, numbers % sizes.seen, numbers, none, none, one_scale=True)
+
+
+def labelled_rows(classes: int, attributes: int, images: int, width: int) -> tuple[Tensor, Tensor, Tensor]:
+    """Noisy rows whose class means are linear in the class vectors, with their labels and those vectors."""
+    torch.manual_seed(0)
+    vectors = torch.nn.functional.normalize(torch.randn(classes, attributes), dim=1)
+    labels = torch.arange(classes).repeat_interleave(images)
+    return vectors[labels] @ torch.randn(attributes, width) + torch.randn(len(labels), width), labels, vectors
 
 
 def seconds(function: Callable[[], object]) -> float:

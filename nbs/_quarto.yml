@@ -1,6 +1,6 @@
 project:
   type: website
-  render: ["*.ipynb"]
+  render: ["*.ipynb", "guides/*.ipynb", "internals/*.ipynb"]
 
 format:
   html:
@@ -25,23 +25,52 @@ website:
     collapse-level: 2
     contents:
       - index.ipynb
-      - section: The problem and its data
-        contents: "0*.ipynb"
-      - section: Features
-        contents: "1*.ipynb"
+      - section: The problem
+        contents:
+          - 01_zero_shot.ipynb
+          - 02_map_of_the_field.ipynb
+          - 03_data_splits.ipynb
+          - 04_backbone_features.ipynb
+          - 05_baseline.ipynb
+          - 06_calibration.ipynb
       - section: PA-GZSL
-        contents: "2*.ipynb"
+        contents:
+          - 07_cbam.ipynb
+          - 08_attribute_prototypes.ipynb
+          - 09_ema_consistency.ipynb
       - section: HDAFL
-        contents: "3*.ipynb"
-      - section: Training
-        contents: "4*.ipynb"
+        contents:
+          - 10_hdafl_encoder.ipynb
+          - 11_contrastive_losses.ipynb
+      - section: Evidence
+        contents:
+          - 12_full_runs.ipynb
+          - 13_ablations.ipynb
       - section: Beyond the papers
-        contents: "5*.ipynb"
-      - section: Using a model
-        contents: "6*.ipynb"
-      - section: Results
-        contents: "7*.ipynb"
-      - section: Appendix
-        contents: "8*.ipynb"
+        contents:
+          - 14_closed_forms.ipynb
+          - 15_predicting_a_mean.ipynb
+          - 16_closed_form_model.ipynb
+          - 17_what_worked.ipynb
+          - 18_your_own_method.ipynb
+          - 19_methods_compared.ipynb
+      - section: Guides
+        contents:
+          - guides/your_own_images.ipynb
+          - guides/spreadsheets.ipynb
+          - guides/predicting.ipynb
+          - guides/explanations.ipynb
+          - guides/testing_maps.ipynb
+          - guides/explorer.ipynb
+          - guides/comparing_methods.ipynb
+          - guides/gpus_and_clusters.ipynb
+          - guides/speed.ipynb
+          - guides/reference.ipynb
+          - guides/equations.ipynb
+          - guides/glossary.ipynb
+      - section: For maintainers
+        contents:
+          - section: Internals
+            contents: "internals/*.ipynb"
 
 metadata-files: [nbdev.yml]
