@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['Run', 'load', 'train', 'evaluate']
 
-# %% ../nbs/internals/api.ipynb #8f5b3740
+# %% ../nbs/internals/api.ipynb #fb9594e0
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from .data.dataset import Dataset
 from .data.images import Picture
 from .data.sources import NAMES, Source, load_data
 from .data.stored import Features, with_features
@@ -23,7 +24,7 @@ from .predict import NewRows, Predictor, predict
 from .training.protocol import evaluate_run, run_protocol
 from .training.runs import open_run, read_config, read_metrics
 
-# %% ../nbs/internals/api.ipynb #3a60df67
+# %% ../nbs/internals/api.ipynb #9bc75a84
 class Run:
     "A finished run, read from its folder."
 
@@ -33,7 +34,7 @@ class Run:
         self.classifier = self.trained.classifier
         self.config = read_config(self.folder)
         self.metrics = read_metrics(self.folder)
-        self.predictor = Predictor(self.classifier, self.config["column_kinds"])
+        self.predictor = Predictor(self.classifier, self.trained.columns)
 
     @property
     def history(self) -> pd.DataFrame:
@@ -63,11 +64,17 @@ class Run:
         """
         return explain(self.predictor.with_rows(classes).classifier, self.predictor.encode_one(image))
 
+    def load_data(self, data: Source) -> Dataset:
+        "A data set whose table, if it is a folder's, is read as the training table was."
+        is_own_folder = not isinstance(data, Dataset) and Path(data).expanduser().resolve() == Path(self.config["data"])
+        origin = self.trained.config["table"] if is_own_folder else {}
+        return load_data(data, self.predictor.member.encoder.needs_images, like=self.predictor.sheet, **origin)
+
     def __repr__(self) -> str:
         figures = [f"{name} {self.metrics[name]:.1f}" for name in ("T1", "U", "S", "H") if name in self.metrics]
         return f"Run({', '.join([self.trained.settings.protocol.method, *figures])}, split: {self.metrics['split']})"
 
-# %% ../nbs/internals/api.ipynb #43680f09
+# %% ../nbs/internals/api.ipynb #6891f5bd
 def load(folder: str | Path, device: str | None = None) -> Run:
     """Open the finished run in `folder`, which may have been moved or come from an earlier release.
 
@@ -91,25 +98,24 @@ def train(
     - `out`: the run folder. It must be new, or empty, or hold this same run, which is then resumed.
     - `watch`: is called after each epoch with the current stage's history, a list of dictionaries.
     - `features`: stored features to use in place of the images, as for `with_features`.
-    - `**settings`: such as `method`, `preset` and `epochs`.
+    - `**settings`: such as `method`, `preset` and `epochs`; and for a folder, the keywords of `check`.
 
     Returns the `Run`, as read back from `out`.
 
         run = zsl.train("toy", "runs/toy", method="pa-gzsl", epochs=3)
     """
-    if features is not None:
-        data = with_features(data, features)
-    run_protocol(data, Path(out).expanduser(), settings, device, watch)
+    run_protocol(data, Path(out).expanduser(), settings, device, watch, features)
     return load(out, device)
 
-# %% ../nbs/internals/api.ipynb #37f40583
+# %% ../nbs/internals/api.ipynb #85986081
 def evaluate(
     run: Run | str | Path, data: Source | None = None, device: str | None = None, features: Features | None = None
 ) -> dict[str, Any]:
     """Score a run on a test set. The run folder is not changed.
 
     - `run`: a `Run`, or its folder.
-    - `data`: by default, the data that the run was trained on. Images that it trained on are left out.
+    - `data`: by default, the data that the run was trained on. Images that it trained on are left out, and the rest
+      are ranked among all the classes that the run or the data knows.
     - `features`: needed if the run was trained on stored features.
 
     Returns the figures of `metrics.json`.
@@ -124,7 +130,7 @@ def evaluate(
         data = str(run.config["data"])
         if data not in NAMES and not Path(data).is_dir():
             raise ZslError(f"This run's data ({data}) is not here. Pass the data to evaluate on.")
+    dataset = run.load_data(data)
     if features is not None:
-        data = with_features(data, features)
-    dataset = load_data(data, download_images=run.predictor.member.encoder.needs_images)
+        dataset = with_features(dataset, features)
     return evaluate_run(run.trained, dataset) | {"epochs": run.metrics["epochs"]}

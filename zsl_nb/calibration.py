@@ -7,7 +7,7 @@ __all__ = ['PLATEAU', 'FLAGGED_SHARE', 'BINS', 'Calibration', 'weighted_sum', 'F
            'calibration_error', 'assess', 'choose_weights', 'keep_if_good', 'fit_on_fold', 'Choices', 'numbered',
            'calibrate']
 
-# %% ../nbs/06_calibration.ipynb #c5f7e354
+# %% ../nbs/06_calibration.ipynb #5fa04b75
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -16,6 +16,7 @@ from statistics import median_high
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 import torch
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import log_softmax
@@ -142,8 +143,10 @@ def keep_if_good(kept: dict[str, Tensor], epoch: int, figures: dict[str, Any], o
     if h >= kept["floor"]:
         kept |= {"epoch": torch.tensor(epoch), **outputs}
 
-# %% ../nbs/06_calibration.ipynb #1d16bc33
-def fit_on_fold(recipe: Recipe, inputs: Inputs, part: Dataset, training: Training) -> tuple[Member, Training]:
+# %% ../nbs/06_calibration.ipynb #66c26f68
+def fit_on_fold(
+    recipe: Recipe, inputs: Inputs, part: Dataset, training: Training, rivals: pd.DataFrame | None = None
+) -> tuple[Member, Training]:
     "A member fitted to the validation fold `part`, and its training, which has `kept` the chosen epoch's outputs."
     member = recipe.build(part.table, part.is_seen)
     examples = member.examples(inputs, part.trainval, part.train_labels)
@@ -158,6 +161,9 @@ def fit_on_fold(recipe: Recipe, inputs: Inputs, part: Dataset, training: Trainin
         gamma = choose_gamma([Fold(scores.numpy(), np.empty(0), labels, part.is_seen)])
         figures = report(scores.numpy(), labels, part.is_seen, gamma)
         outputs = {"scores": scores, "pooled": pooled, "anchors": anchors.pooled(), "anchor_labels": anchors.labels}
+        outputs["rivals"] = (
+            held_out.apply(Scorer(member, rivals)) if rivals is not None and len(rivals) else scores[:, :0]
+        )
         keep_if_good(training.kept, epoch, figures, outputs)
         return {f"val_{name}": figures[name] for name in ("T1", "U", "S", "H")}
 
@@ -172,7 +178,7 @@ def _as_folds(part: Dataset, fits: Sequence[Training]) -> list[Fold]:
     similarity = centroid_similarity([fit.kept["pooled"] for fit in fits], centroids).numpy()
     return [Fold(fit.kept["scores"].numpy(), similarity, part.labels[part.test], part.is_seen) for fit in fits]
 
-# %% ../nbs/06_calibration.ipynb #fbc53477
+# %% ../nbs/06_calibration.ipynb #8e9479b9
 class Choices(NamedTuple):
     "What calibration decided, the validation figures at that choice, and its history."
 
@@ -182,17 +188,25 @@ class Choices(NamedTuple):
     history: History
 
 
+def _estimate(fold: Fold, fits: Sequence[Training], calibration: Calibration) -> dict[str, Any]:
+    "The fold's figures, with the rival classes among those that an image may be given."
+    rivals = weighted_sum([fit.kept["rivals"].numpy() for fit in fits], calibration.weights)
+    is_seen = np.pad(fold.is_seen, (0, rivals.shape[1]))
+    return assess(np.hstack([fold.scores, rivals]), fold.labels, is_seen, calibration)
+
+
 def numbered(**places: tuple[int, int]) -> dict[str, int]:
     "Tags for a fit, from (number, count) pairs. One of a kind needs no number."
     return {tag: number for tag, (number, count) in places.items() if count > 1}
 
-# %% ../nbs/06_calibration.ipynb #95bed0f4
+# %% ../nbs/06_calibration.ipynb #5aba3ac3
 def calibrate(
     members: Sequence[tuple[Recipe, Inputs]],
     data: Dataset,
     training: Training,
     folds: Sequence[int] = (1,),
     gamma: float | None = None,
+    rivals: pd.DataFrame | None = None,
 ) -> Choices:
     "Fit the `members` to validation `folds` of `data`, which has no test images, and make every choice there."
     if len(data.test):
@@ -204,7 +218,7 @@ def calibrate(
         fits.append([])
         for number, (recipe, inputs) in enumerate(members, 1):
             tags = numbered(fold=(fold, len(folds)), member=(number, len(members)))
-            _, fit = fit_on_fold(recipe, inputs, part, replace(training, name="calibration", tags=tags))
+            _, fit = fit_on_fold(recipe, inputs, part, replace(training, name="calibration", tags=tags), rivals)
             fits[-1].append(fit)
         scored.append(_as_folds(part, fits[-1]))
 
@@ -214,7 +228,7 @@ def calibrate(
     if gamma is not None:
         calibration = calibration._replace(gamma=gamma)
     epochs = [median_high(int(fit.kept["epoch"]) for fit in member) for member in zip(*fits)]
-    each = [assess(fold.scores, fold.labels, fold.is_seen, calibration) for fold in summed]
+    each = [_estimate(fold, members, calibration) for fold, members in zip(summed, fits)]
     figures = {name: np.mean([row[name] for row in each], axis=0).tolist() for name in each[0]}
     history = [row for fit in chain(*fits) for row in fit.history]
     return Choices(calibration, epochs, figures | {"gamma": calibration.gamma}, history)

@@ -5,24 +5,26 @@
 # %% auto #0
 __all__ = ['Classifier', 'score_images']
 
-# %% ../nbs/internals/classifier.ipynb #228cfe8e
+# %% ../nbs/internals/classifier.ipynb #c6c5227c
 from collections.abc import Iterable, Sequence
 
+import numpy as np
 import pandas as pd
 import torch
 from torch import Tensor, nn
 
 from .calibration import Calibration, weighted_sum
-from .data.attributes import name_key
+from .data.attributes import HIGHEST, LOWEST, check_size, duplicate_rows, name_key
 from .data.dataset import Dataset
 from .examples import map_batches, run_tail
 from .features.backbone import average
 from .features.inputs import run_trunk
 from .hardware import Hardware
 from .members import Member, Scorer, centroid_similarity
+from .messages import ZslError, listing, say
 from .metrics import Array
 
-# %% ../nbs/internals/classifier.ipynb #f5134c70
+# %% ../nbs/internals/classifier.ipynb #173e9d31
 class Classifier(nn.Module):
     """Ranks the classes of `table` for a batch of images.
 
@@ -59,6 +61,10 @@ class Classifier(nn.Module):
         "The same model for the rows of another `table`."
         return Classifier(self.members, table, self.seen_names, self.calibration, self.centroids, self.hardware)
 
+    def with_rows(self, rows: pd.DataFrame) -> "Classifier":
+        "The same model for its own classes and further `rows`, which have the columns of its table."
+        return self.with_classes(_extended(self, rows))
+
     def feature_maps(self, x: Tensor) -> list[Tensor]:
         "Each member's maps (B, H, W, C) for the input `x`."
         return self.tail_maps([run_trunk(member.encoder.trunk, x, self.hardware) for member in self.members])
@@ -84,6 +90,30 @@ class Classifier(nn.Module):
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
         maps = self.feature_maps(x)
         return self.logits(maps).softmax(1), self.fits(maps)
+
+# %% ../nbs/internals/classifier.ipynb #16663e90
+def _extended(classifier: Classifier, rows: pd.DataFrame) -> pd.DataFrame:
+    old = classifier.table
+    spelling = {name_key(name): name for name in old.index}
+    rows = rows.rename(index=lambda name: spelling.get(name_key(name), name))
+    same = np.isclose(rows, old.reindex(rows.index), equal_nan=True).all(1)
+    rows = rows[~(rows.index.isin(old.index) & same)]
+    trained = list(rows.index.intersection(classifier.seen_names))
+    if trained:
+        raise ZslError(f"The model was trained on other rows for: {listing(trained)}. Rename them, or train again.")
+    table = pd.concat([old.drop(rows.index, errors="ignore"), rows])
+    check_size(*table.shape)
+    for first, *_, last in duplicate_rows(table):
+        if last in rows.index:
+            raise ZslError(f"'{last}' has the same attributes as '{first}', so the two can't be told apart.")
+    transform = classifier.members[0].transform
+    scaled = transform.scaled(rows)
+    is_far = (scaled < LOWEST) | (scaled > HIGHEST)
+    if is_far.any():
+        columns = listing(np.array(transform.names)[is_far.any(0)].tolist(), 5)
+        names = listing(list(rows.index[np.flatnonzero(is_far.any(1))]), 5)
+        say(f"Note: values far outside the training table are capped, in {columns}, for {names}.")
+    return table
 
 # %% ../nbs/internals/classifier.ipynb #63e4f32b
 def score_images(classifier: Classifier, data: Dataset, indices: Array) -> Array:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['panel', 'Picker', 'editor', 'explore']
 
-# %% ../nbs/guides/explorer.ipynb #8cd5996a
+# %% ../nbs/guides/explorer.ipynb #1570d067
 import html
 import io
 from collections.abc import Callable
@@ -20,7 +20,7 @@ from . import views
 from .api import Run
 from .data.dataset import Dataset
 from .data.images import read_image
-from .data.sources import Source, load_data
+from .data.sources import Source
 from .explain import Plot
 from .messages import ZslError
 from .predict import Encoded
@@ -116,7 +116,7 @@ def editor(run: Run, picker: Picker) -> Any:
     controls = [picker.menu, picker.upload, widgets.HBox([name, attribute]), widgets.HBox([level, reset])]
     return panel(controls, lambda: views.edit_view(run, picker.encoded(), table), also=(edits,))
 
-# %% ../nbs/guides/explorer.ipynb #0d6da7b5
+# %% ../nbs/guides/explorer.ipynb #f412e50f
 def _test_tabs(run: Run, result: views.Outcome) -> dict[str, Any]:
     low, high = np.quantile(np.r_[result.choice.margin, result.gamma], [0, 1])
     gamma = widgets.FloatSlider(
@@ -133,7 +133,7 @@ def _test_tabs(run: Run, result: views.Outcome) -> dict[str, Any]:
 
 def explore(run: Run, data: Source | None = None) -> Any:
     "The explorer for `run`. With the run's `data` it offers images, and with a test set, gamma and the mistakes."
-    dataset = None if data is None else load_data(data)
+    dataset = None if data is None else run.load_data(data)
     names = run.predictor.member.transform.names
     picker = Picker(run, dataset)
     name = widgets.Dropdown(options=list(run.classifier.table.index), description="Class")

@@ -71,10 +71,11 @@ def require_space(folder: Path, size: int, purpose: str, fix: str) -> None:
     if size > free:
         raise ZslError(f"{purpose} needs {size / 1e9:.2f} GB in {folder}, and {free / 1e9:.2f} GB are free. {fix}")
 
-# %% ../nbs/internals/files.ipynb #c20aec1d
+# %% ../nbs/internals/files.ipynb #77ca1811
 @lru_cache(maxsize=1 << 18)
 def _digest(path: Path, stamp: tuple[int, ...]) -> str:
-    return digest(path.read_bytes())
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
 
 
 def digest(path: Path | bytes) -> str:

@@ -22,9 +22,9 @@ from ..files import data_root, whole_folder
 from ..messages import ZslError, say
 from ..metrics import Array
 
-# %% ../../nbs/internals/benchmarks.ipynb #604db5d5
+# %% ../../nbs/internals/benchmarks.ipynb #82fdb5ca
 _SUN = "https://cs.brown.edu/people/gmpatter/Attributes"
-SPLITS = Archive("https://datasets.d2.mpi-inf.mpg.de/xian/xlsa17.zip", None, None, ("xlsa17/data",))
+SPLITS = Archive("https://datasets.d2.mpi-inf.mpg.de/xian/xlsa17.zip", 879_000_000, None, ("xlsa17/data",))
 CUB = Archive(
     "https://data.caltech.edu/records/65de6-vp158/files/CUB_200_2011.tgz",
     1_150_585_339,

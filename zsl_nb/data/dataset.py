@@ -5,36 +5,43 @@
 # %% auto #0
 __all__ = ['split_fifth', 'Dataset', 'counts']
 
-# %% ../../nbs/03_data_splits.ipynb #ef5fb748
+# %% ../../nbs/03_data_splits.ipynb #b7741a2a
 import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .attributes import check_table, name_key
+from .attributes import Column, check_table, name_key
 from ..messages import ZslError, listing
 from ..metrics import Array
 
-# %% ../../nbs/03_data_splits.ipynb #5ae953a3
+# %% ../../nbs/03_data_splits.ipynb #545db31b
 def _shuffle_key(name: str, salt: str) -> bytes:
     return hashlib.sha256(f"{salt}/{name_key(name)}".encode(errors="replace")).digest()
 
 
-def split_fifth(indices: Array, images: list[Path], labels: Array, salt: str) -> tuple[Array, Array]:
-    "Cut `indices` into four fifths and one fifth of every class."
+def split_fifth(
+    indices: Array, images: list[Path], labels: Array, salt: str, groups: Array | None = None
+) -> tuple[Array, Array]:
+    "Cut `indices` into four fifths and one fifth of every class. Images of one of the `groups` stay together."
     fifth: list[int] = []
     for members in pd.Series(indices).groupby(labels[indices]).agg(list):
-        if len(members) > 1:
-            shuffled = sorted(members, key=lambda index: _shuffle_key(images[index].name, salt))
-            fifth += shuffled[: max(1, round(len(members) / 5))]
+        together = defaultdict(list)
+        for index in sorted(members, key=lambda index: _shuffle_key(images[index].name, salt)):
+            together[index if groups is None else groups[index]].append(index)
+        count = min(max(1, round(len(together) / 5)), len(together) - 1)
+        fifth += chain(*list(together.values())[:count])
     held = np.isin(indices, fifth)
     return indices[~held], indices[held]
 
-# %% ../../nbs/03_data_splits.ipynb #74fe62f4
+# %% ../../nbs/03_data_splits.ipynb #ce0ced01
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     "Images, their classes, a description of every class, and the splits."
@@ -48,7 +55,10 @@ class Dataset:
     test_unseen: Array
     folds: tuple[Array, ...] = ()  # sets of validation classes; thirds of the seen classes if none is given
     one_scale: bool = False  # whether all columns are known to share a unit
-    kinds: dict[str, str] = field(default_factory=dict)  # how each column of a spreadsheet was read
+    columns: dict[str, Column] = field(default_factory=dict)  # how each column of a spreadsheet was read
+    table_origin: dict[str, str | None] = field(default_factory=dict)  # its file and sheet, if the user named them
+    groups: Array | None = None  # a number for each image, which near-duplicates share
+    listed: Sequence[Path] | None = None  # the images in the order of a matrix of features, if that isn't their own
     features: Array | None = None  # a row for each image, which then need not exist
 
     def __post_init__(self) -> None:
@@ -80,8 +90,10 @@ class Dataset:
         kept = self.trainval
         none = np.arange(0)
         splits: Any = {"trainval": np.arange(len(kept)), "test_seen": none, "test_unseen": none}
-        features = None if self.features is None else self.features[kept]
-        return replace(self, images=self.paths(kept), labels=self.labels[kept], features=features, **splits)
+        features, groups = (None if each is None else each[kept] for each in (self.features, self.groups))
+        return replace(
+            self, images=self.paths(kept), labels=self.labels[kept], features=features, groups=groups, **splits
+        )
 
     def validation(self, fold: int = 1) -> "Dataset":
         "A zero-shot task inside the seen classes, whose test splits are validation images."
@@ -110,7 +122,7 @@ def _check_splits(data: Dataset) -> None:
     if not all(data.is_seen[fold].all() for fold in data.folds):
         raise ZslError("A validation class is not among the seen classes.")
 
-# %% ../../nbs/03_data_splits.ipynb #570d4960
+# %% ../../nbs/03_data_splits.ipynb #73fbfcc8
 def _validation_fold(data: Dataset, fold: int) -> Dataset:
     seen_classes = np.flatnonzero(data.is_seen)
     if len(seen_classes) < 4:
@@ -122,10 +134,8 @@ def _validation_fold(data: Dataset, fold: int) -> Dataset:
         size = max(2, len(seen_classes) // 3)
         held_out = np.roll(shuffled, -size * (fold - 1))[:size]
     plays_unseen = np.isin(data.labels, held_out)
-    train, test_seen = split_fifth(np.flatnonzero(~plays_unseen), data.images, data.labels, "validation")
+    train, test_seen = split_fifth(np.flatnonzero(~plays_unseen), data.images, data.labels, "validation", data.groups)
     if not len(test_seen):
-        raise ZslError("Validation needs classes with 2 images or more. Add images: 5 a class is enough to start.")
-    splits = train, test_seen, np.flatnonzero(plays_unseen)
-    table = data.table.iloc[seen_classes]
-    labels = data.train_labels
-    return Dataset(data.name, table, data.images, labels, *splits, one_scale=data.one_scale, features=data.features)
+        raise ZslError("Validation needs classes with 2 images or more that differ. Add images: 5 a class will do.")
+    splits: Any = {"trainval": train, "test_seen": test_seen, "test_unseen": np.flatnonzero(plays_unseen)}
+    return replace(data, table=data.table.iloc[seen_classes], labels=data.train_labels, folds=(), **splits)

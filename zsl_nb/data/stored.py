@@ -5,65 +5,115 @@
 # %% auto #0
 __all__ = ['Features', 'MAX_FEATURES', 'read_features', 'with_features', 'feature_width']
 
-# %% ../../nbs/internals/stored_features.ipynb #64621d9d
+# %% ../../nbs/internals/stored_features.ipynb #f6528d81
+import zipfile
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import TypeAlias
+from pathlib import Path, PureWindowsPath
+from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 from scipy.io import loadmat
 from scipy.io.matlab import MatReadError
 from torch import Tensor
 
 from .dataset import Dataset
 from .sources import Source, load_data
-from ..messages import ZslError
+from ..messages import ZslError, listing
 from ..metrics import Array
 
-# %% ../../nbs/internals/stored_features.ipynb #3d3c7708
-Features: TypeAlias = str | Path | Array | Tensor
+# %% ../../nbs/internals/stored_features.ipynb #c111e846
+Features: TypeAlias = str | Path | Array | Tensor | pd.DataFrame
 MAX_FEATURES = 16_384
 
 
-def read_features(features: Features) -> Array:
-    "A finite matrix (images, features)."
-    name = features if isinstance(features, str | Path) else "The features"
+def _matrix_and_names(features: Any) -> tuple[Any, Any]:
+    if isinstance(features, pd.DataFrame):
+        frame = features.set_index("image") if "image" in features else features
+        return frame, None if pd.api.types.is_integer_dtype(frame.index) else frame.index
+    if not isinstance(features, str | Path):
+        return features, None
+    path = Path(features).expanduser()
+    if path.suffix.lower() == ".mat":
+        return loadmat(path, variable_names=["features"])["features"].T, None
+    if path.suffix.lower() != ".npz":
+        return np.load(path), None
+    with np.load(path) as archive:
+        arrays = list(archive.values())
+    matrices = [array for array in arrays if array.ndim == 2]
+    names = [array.astype(str) for array in arrays if array.ndim == 1 and array.dtype.kind in "US"]
+    if len(matrices) != 1 or len(names) != 1:
+        raise ValueError("it has other arrays")
+    return matrices[0], names[0]
+
+# %% ../../nbs/internals/stored_features.ipynb #4dfdb0be
+def read_features(features: Features) -> tuple[Array, list[str] | None]:
+    "A finite matrix (images, features), and the images' file names if it came with any."
+    title = features if isinstance(features, str | Path) else "The features"
     try:
-        if isinstance(features, str | Path):
-            path = Path(features).expanduser()
-            is_mat = path.suffix.lower() == ".mat"
-            features = loadmat(path, variable_names=["features"])["features"].T if is_mat else np.load(path)
-        rows = np.array(features, np.float32, order="C")
+        matrix, names = _matrix_and_names(features)
+        rows = np.array(matrix, np.float32, order="C")
     except KeyError as error:
-        raise ZslError(f"{name} has no variable 'features'.") from error
-    except (OSError, ValueError, TypeError, EOFError, RuntimeError, MatReadError) as error:
-        cause = getattr(error, "strerror", None) or "it must be .npy, or .mat up to version 7.2"
-        raise ZslError(f"{name}: can't be read as a matrix of numbers: {cause}.") from error
+        raise ZslError(f"{title} has no variable 'features'.") from error
+    except (OSError, ValueError, TypeError, EOFError, RuntimeError, MatReadError, zipfile.BadZipFile) as error:
+        formats = "it must be .npy, .mat up to version 7.2, or .npz with one matrix and one array of names as text"
+        cause = getattr(error, "strerror", None) or formats
+        raise ZslError(f"{title}: can't be read as a matrix of numbers: {cause}.") from error
     if rows.ndim != 2 or not rows.size or rows.shape[1] > MAX_FEATURES:
-        raise ZslError(f"{name}: expected a row of up to {MAX_FEATURES:,} numbers for each image, not {rows.shape}.")
+        raise ZslError(f"{title}: expected a row of up to {MAX_FEATURES:,} numbers for each image, not {rows.shape}.")
+    if names is not None and len(names) != len(rows):
+        raise ZslError(f"{title}: there are {len(names):,} names for {len(rows):,} rows.")
     broken = np.flatnonzero(~np.isfinite(rows).all(1))
     if len(broken):
-        raise ZslError(f"{name}: {len(broken):,} rows hold NaN or infinity, starting with row {broken[0]}.")
-    return rows
+        raise ZslError(f"{title}: {len(broken):,} rows hold NaN or infinity, starting with row {broken[0]}.")
+    return rows, None if names is None else list(map(str, names))
+
+# %% ../../nbs/internals/stored_features.ipynb #b2a63850
+def _rows_by_name(images: Sequence[Path], names: Sequence[str]) -> list[int]:
+    ours = [path.absolute().parts for path in images]
+    theirs = [PureWindowsPath(name).parts for name in names]  # which accepts both kinds of slash
+    for length in range(1, max(map(len, theirs)) + 1):
+        rows = {parts[-length:]: row for row, parts in enumerate(theirs)}
+        if len(rows) == len(theirs) and len({parts[-length:] for parts in ours}) == len(ours):
+            missing = [path for path, parts in zip(images, ours) if parts[-length:] not in rows]
+            if missing:
+                raise ZslError(f"{len(missing):,} images have no row among the features: {listing(missing, 3)}.")
+            return [rows[parts[-length:]] for parts in ours]
+    raise ZslError("The features' names don't tell the images apart. Name each once, with its class's folder.")
 
 
-def with_features(source: Source, features: Features) -> Dataset:
+def _rows_in_order(data: Dataset, count: int) -> list[int]:
+    listed = data.images if data.listed is None else data.listed
+    if not listed:
+        raise ZslError(
+            "A folder's images have no order that a bare matrix could follow. Save the features with their file names, "
+            "as in np.savez('features.npz', features=matrix, images=names), or give a DataFrame indexed by them."
+        )
+    if count != len(listed):
+        raise ZslError(f"{data.name} has {len(listed):,} images, and the features have {count:,} rows.")
+    rows = {path: row for row, path in enumerate(listed)}
+    return [rows[path] for path in data.images]
+
+# %% ../../nbs/internals/stored_features.ipynb #03a74d09
+def with_features(source: Source, features: Features, **reading: Any) -> Dataset:
     """The data set `source`, with stored features in place of its images.
 
-    - `features`: a `.npy` file, an array or a tensor with a row for each of `load_data(source).images`, or a `.mat`
-      file whose variable `features` has a column for each.
+    - `features`: for a folder, a `.npz` file of a matrix and its images' file names, or a DataFrame indexed by them.
+      Otherwise it may also be a `.npy` file, an array or a tensor with a row for each image, or a `.mat` file whose
+      variable `features` has a column for each, in the order of the benchmark or of `from_frames`' list.
+    - `**reading`: as for `check`.
 
     Returns a `Dataset`, whose image files need not exist.
 
         zsl.validate(zsl.with_features("cub", "res101.mat"), method="eszsl")
     """
-    data = load_data(source, download_images=False)
-    rows = read_features(features)
-    if len(rows) != len(data.images):
-        raise ZslError(f"{data.name} has {len(data.images):,} images, and the features have {len(rows):,} rows.")
-    return replace(data, features=rows)
+    data = load_data(source, download_images=False, **reading)
+    rows, names = read_features(features)
+    order = _rows_in_order(data, len(rows)) if names is None else _rows_by_name(data.images, names)
+    return replace(data, features=rows[order])
 
-# %% ../../nbs/internals/stored_features.ipynb #9d3a0b35
+
 def feature_width(data: Dataset) -> int:
     "How many stored features each image of `data` has. Zero if it has none, and its images are used."
     return 0 if data.features is None else data.features.shape[1]

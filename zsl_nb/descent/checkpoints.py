@@ -5,9 +5,11 @@
 # %% auto #0
 __all__ = ['History', 'prefixed', 'under', 'Checkpoint']
 
-# %% ../../nbs/internals/checkpoints.ipynb #71513956
+# %% ../../nbs/internals/checkpoints.ipynb #8e993980
+import hashlib
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -17,7 +19,7 @@ from safetensors.torch import load, save
 from torch import Tensor, nn
 
 from ..files import write_whole
-from ..messages import ZslError
+from ..messages import ZslError, say
 
 # %% ../../nbs/internals/checkpoints.ipynb #0dc2e7c1
 def prefixed(prefix: str, tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
@@ -31,8 +33,25 @@ def under(prefix: str, tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
         name.removeprefix(f"{prefix}."): tensor for name, tensor in tensors.items() if name.startswith(f"{prefix}.")
     }
 
-# %% ../../nbs/internals/checkpoints.ipynb #23a1a250
+# %% ../../nbs/internals/checkpoints.ipynb #50fb61e6
 History: TypeAlias = list[dict[str, Any]]
+
+
+def _checksum(tensors: Mapping[str, Tensor]) -> Tensor:
+    total = hashlib.sha256()
+    for name, tensor in sorted(tensors.items()):
+        total.update(f"{name} {tensor.dtype} {tensor.shape}".encode())
+        total.update(tensor.flatten().view(torch.uint8).numpy().data)
+    return torch.tensor(list(total.digest()), dtype=torch.uint8)
+
+
+def _read_whole(path: Path) -> dict[str, Tensor] | None:
+    "The tensors of a checkpoint, if every byte is as it was written."
+    with suppress(SafetensorError, KeyError):
+        tensors = load(path.read_bytes())
+        if tensors.pop("checksum").tolist() == _checksum(tensors).tolist():
+            return tensors
+    return None
 
 
 class Checkpoint:
@@ -53,14 +72,17 @@ class Checkpoint:
             tensors |= prefixed(f"optimizer.{number}", self.optimizer.state.get(parameter, {}))
         tensors["history"] = torch.frombuffer(bytearray(json.dumps(history).encode()), dtype=torch.uint8)
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(self.path, save(tensors))
+        write_whole(self.path, save(tensors | {"checksum": _checksum(tensors)}))
 
     def restore(self) -> History:
         "Load the saved state, if there is one, and return its history."
         if not self.path.exists():
             return []
+        tensors = _read_whole(self.path)
+        if tensors is None:
+            say(f"The checkpoint {self.path} is damaged, so its stage starts again.")
+            return []
         try:
-            tensors = load(self.path.read_bytes())
             self.modules.load_state_dict(under("modules", tensors))
             self.extra.update(under("extra", tensors))
             for number, parameter in enumerate(self.parameters):
@@ -70,8 +92,8 @@ class Checkpoint:
                     restored.copy_(value)
                     self.optimizer.state[parameter][name] = restored
             history: History = json.loads(tensors["history"].numpy().tobytes())
-        except (SafetensorError, RuntimeError, KeyError, ValueError) as error:
+        except RuntimeError as error:
             raise ZslError(
-                f"The checkpoint {self.path} is damaged ({error}). Delete it to repeat that stage."
+                f"The checkpoint {self.path} is of another model ({error}). Delete it to repeat that stage."
             ) from error
         return history

@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['Cache', 'list_cache', 'clear_cache']
 
-# %% ../../nbs/internals/cache.ipynb #4f27ffea
+# %% ../../nbs/internals/cache.ipynb #86d5b9ac
 import hashlib
 import json
 import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 import pandas as pd
 import torch
@@ -18,10 +19,10 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from ..files import cache_root, write_whole
+from ..files import cache_root, digest, write_whole
 from ..messages import say, unknown
 
-# %% ../../nbs/internals/cache.ipynb #6e3c2bd2
+# %% ../../nbs/internals/cache.ipynb #ffc15e6b
 class Cache:
     "Rows of features on disk, for one `recipe`, looked up by key."
 
@@ -32,8 +33,9 @@ class Cache:
         label = self.folder / "recipe.json"
         if not label.exists() or label.read_bytes() != text.encode():
             write_whole(label, text)
-        self._rows: dict[str, tuple[Tensor, int]] = {}
+        self._rows: dict[str, tuple[Tensor, int, Path]] = {}
         self._opened: set[str] = set()
+        self._verified: set[Path] = set()
         self.refresh()
 
     def refresh(self) -> None:
@@ -45,29 +47,41 @@ class Cache:
                 with safe_open(path, "pt") as shard:
                     rows = shard.get_tensor("rows")
                     keys = shard.metadata()["keys"].split()
-            except (SafetensorError, FileNotFoundError):
-                say(f"The cache file {path} is damaged. Its features will be extracted again.")
-                path.unlink(missing_ok=True)
+            except (SafetensorError, FileNotFoundError, KeyError, TypeError):
+                self._discard(path)
                 continue
-            self._rows.update({key: (rows, number) for number, key in enumerate(keys)})
+            self._rows.update({key: (rows, number, path) for number, key in enumerate(keys)})
             self._opened.add(path.name)
 
+    def _discard(self, path: Path) -> None:
+        say(f"The cache file {path} is damaged. Its features will be extracted again.")
+        path.unlink(missing_ok=True)
+        self._rows = {key: row for key, row in self._rows.items() if row[2] != path}
+        self._opened.discard(path.name)
+
     def __contains__(self, key: str) -> bool:
-        return key in self._rows
+        if key not in self._rows:
+            return False
+        path = self._rows[key][2]
+        if path not in self._verified:
+            if not path.exists() or digest(path) != path.stem:
+                self._discard(path)
+                return False
+            self._verified.add(path)
+        return True
 
     def __len__(self) -> int:
         return len(self._rows)
 
     def add(self, keys: Sequence[str], rows: Tensor) -> None:
         "Store a row for each key."
-        name = hashlib.sha256(" ".join(keys).encode()).hexdigest()[:32]
         content = save({"rows": rows.half().contiguous()}, {"keys": " ".join(keys)})
-        write_whole(self.folder / f"{name}.safetensors", content)
+        write_whole(self.folder / f"{digest(content)}.safetensors", content)
         self.refresh()
 
     def get(self, keys: Sequence[str]) -> Tensor:
         "The rows for `keys`, in that order."
-        return torch.stack([shard[number] for shard, number in map(self._rows.__getitem__, keys)])
+        return torch.stack([shard[number] for shard, number, _ in map(self._rows.__getitem__, keys)])
 
 # %% ../../nbs/internals/cache.ipynb #fbced001
 def list_cache() -> pd.DataFrame:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Images', 'Request', 'Encoder', 'ImageSettings', 'named_pictures', 'ImageEncoder', 'MatrixSettings', 'MatrixEncoder']
 
-# %% ../../nbs/internals/encoders.ipynb #a1fa5933
+# %% ../../nbs/internals/encoders.ipynb #64368252
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ from zsl_nb.features.inputs import (
 )
 from .partner import Joined, Summary
 from ..hardware import Hardware
-from ..messages import ZslError, listing
+from ..messages import ZslError, listing, say
 from ..metrics import Array
 from ..options import Condition, option, when
 
@@ -132,7 +132,7 @@ class ImageSettings:
             backbones = [Joined(main, partner)] if self.join else [main, partner]
         return [ImageEncoder(backbone, self) for backbone in backbones]
 
-# %% ../../nbs/internals/encoders.ipynb #a0ce27af
+# %% ../../nbs/internals/encoders.ipynb #53af1619
 def named_pictures(images: Images) -> list[tuple[str, Picture]]:
     "Every picture among `images`, with folders opened."
     found: list[tuple[str, Picture]] = []
@@ -143,10 +143,15 @@ def named_pictures(images: Images) -> list[tuple[str, Picture]]:
         if not isinstance(item, str | Path):
             raise ZslError(f"An image must be a path or a PIL image, and this is a {type(item).__name__}.")
         path = Path(item).expanduser()
-        inside = [(str(file), file) for file in find_images(path)] if path.is_dir() else [(str(item), path)]
+        if not path.is_dir():
+            found.append((str(item), path))
+            continue
+        inside, others = find_images(path)
+        if others:
+            say(f"Note: {len(others):,} files are not images that can be read, so unused: {listing(others, 5)}.")
         if not inside:
             raise ZslError(f"There are no images in {path}.")
-        found += inside
+        found += [(str(file), file) for file in inside]
     return found
 
 # %% ../../nbs/internals/encoders.ipynb #e52e8a7a
@@ -211,7 +216,7 @@ class MatrixSettings:
     def encoders(self) -> list[Encoder]:
         return [MatrixEncoder(self)]
 
-# %% ../../nbs/internals/encoders.ipynb #87418111
+# %% ../../nbs/internals/encoders.ipynb #a5dbf2a8
 class MatrixEncoder(Encoder):
     "Takes each row of a matrix as a map with one position."
 
@@ -242,8 +247,9 @@ class MatrixEncoder(Encoder):
         is_list_of_files = isinstance(given, list) and bool(given) and isinstance(given[0], str | Path)
         batches: list[tuple[list[str], Tensor]] = []
         for matrix in given if is_list_of_files else [given]:
-            rows = self._accepted(read_features(matrix))
+            values, names = read_features(matrix)
+            rows = self._accepted(values)
             prefix = f"{matrix} " if isinstance(matrix, str | Path) else ""
-            names = [f"{prefix}row {number}" for number in range(len(rows))]
+            names = names or [f"{prefix}row {number}" for number in range(len(rows))]
             batches += zip(chunks(names, MATRIX_BATCH), chunks(rows, MATRIX_BATCH))
         return Request(sum(len(names) for names, _ in batches), iter(batches), [])

@@ -4,15 +4,16 @@
 
 # %% auto #0
 __all__ = ['Augmentation', 'MATRIX_BATCH', 'SHARD_ROWS', 'SHARD_BYTES', 'SHARD_SECONDS', 'Inputs', 'MatrixInputs', 'prefetch',
-           'chunks', 'trunk_batch_size', 'run_trunk', 'LiveInputs', 'CachedView', 'CachedInputs']
+           'chunks', 'trunk_batch_size', 'run_trunk', 'unchanged', 'LiveInputs', 'CachedView', 'CachedInputs']
 
-# %% ../../nbs/internals/inputs.ipynb #74cdd34d
+# %% ../../nbs/internals/inputs.ipynb #799425f9
 import math
 import time
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from io import BytesIO
 from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
@@ -105,7 +106,16 @@ def run_trunk(trunk: nn.Module | None, x: Tensor, hardware: Hardware) -> Tensor:
         output: Tensor = trunk(x)
     return output.half()
 
-# %% ../../nbs/internals/inputs.ipynb #8ee56ceb
+# %% ../../nbs/internals/inputs.ipynb #7afbb7d2
+def unchanged(path: Path, expected: str) -> BytesIO:
+    "The bytes of a file that must still have the hash `expected`."
+    content = BytesIO(path.read_bytes())
+    content.name = str(path)
+    if digest(content.getvalue()) != expected:
+        raise ZslError(f"{path} changed while it was being read. Run the command again, into a new folder.")
+    return content
+
+
 class LiveInputs(Inputs):
     "The trunk's output, computed from the image files on every request."
 
@@ -120,12 +130,15 @@ class LiveInputs(Inputs):
         if backbone.trunk is not None:
             backbone.trunk.to(hardware.device)
 
-    def pixels(self, requests: Sequence[tuple[int, View, Sequence[int]]]) -> Tensor:
-        "Bytes (B, S, S, 3) for each index, kind of view and seed."
+    def pixels(
+        self, requests: Sequence[tuple[int, View, Sequence[int]]], hashes: Mapping[int, str] | None = None
+    ) -> Tensor:
+        "Bytes (B, S, S, 3) for each index, kind of view and seed. The files must have these `hashes`, if given."
 
         def one(request: tuple[int, View, Sequence[int]]) -> Array:
             index, kind, seed = request
-            return view(read_image(self.paths[index]), self.backbone.size, kind, self.crop, seed)
+            file = self.paths[index] if hashes is None else unchanged(self.paths[index], hashes[index])
+            return view(read_image(file), self.backbone.size, kind, self.crop, seed)
 
         return torch.from_numpy(np.stack(in_threads(one, requests)))
 
@@ -155,7 +168,7 @@ class CachedView(NamedTuple):
     number: int
     digest: str
 
-# %% ../../nbs/internals/inputs.ipynb #cc31b27d
+# %% ../../nbs/internals/inputs.ipynb #3f55eda7
 def _extract(live: LiveInputs, cache: Cache, missing: Sequence[CachedView]) -> None:
     "Compute the `missing` views and add them to the cache."
     size = live.batch_size
@@ -164,7 +177,7 @@ def _extract(live: LiveInputs, cache: Cache, missing: Sequence[CachedView]) -> N
     def decode(batch: Sequence[CachedView]) -> tuple[list[str], Tensor]:
         padded = [*batch, *[batch[-1]] * (size - len(batch))]
         requests = [(v.image, live.augment if v.number else "plain", [int(v.digest, 16), v.number]) for v in padded]
-        return [v.key for v in batch], live.pixels(requests)
+        return [v.key for v in batch], live.pixels(requests, {v.image: v.digest for v in batch})
 
     capacity = size * max(1, min(SHARD_ROWS, SHARD_BYTES // (2 * math.prod(shape))) // size)
     shard = torch.empty(capacity, *shape, dtype=torch.half)  # reused, so that memory stays flat
@@ -183,7 +196,7 @@ def _extract(live: LiveInputs, cache: Cache, missing: Sequence[CachedView]) -> N
                 keys = []
                 last_saved = time.monotonic()
 
-# %% ../../nbs/internals/inputs.ipynb #25eaa92e
+# %% ../../nbs/internals/inputs.ipynb #bdcde5ae
 class CachedInputs(Inputs):
     "What `live` gives, computed once and read back from the cache."
 
@@ -192,7 +205,7 @@ class CachedInputs(Inputs):
         if live.hardware.device.type == "cpu":
             self.batch_size *= 8  # reading the cache skips the trunk, which is what keeps batches small
         machine = {"precision": "bf16" if live.hardware.bf16 else "fp32", "device": live.hardware.device.type}
-        self.cache = Cache({**live.backbone.key, **machine, "crop": live.crop, "transform": 1})
+        self.cache = Cache({**live.backbone.key, **machine, "crop": live.crop, "transform": 2})
         self.live = live
         self.views = views
         self.row_bytes = 2 * math.prod(live.backbone.stored_shape)

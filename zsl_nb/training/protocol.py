@@ -6,7 +6,7 @@
 __all__ = ['PREDICTION_COLUMNS', 'Plan', 'set_up', 'prepare_members', 'calibrate_plan', 'learn', 'prediction_table', 'score_test',
            'run_protocol', 'validate', 'evaluate_run']
 
-# %% ../../nbs/internals/protocol.ipynb #971aab08
+# %% ../../nbs/internals/protocol.ipynb #79fed8dc
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
@@ -19,11 +19,12 @@ import pandas as pd
 
 from ..calibration import Choices, assess, calibrate, numbered
 from ..classifier import Classifier, score_images
+from ..data.attributes import name_key
 from ..data.dataset import Dataset
 from ..data.fingerprints import fingerprint, image_digest
-from ..data.sources import Source, load_data
+from ..data.sources import Source, load_data, split_reading
 from ..data.spreadsheets import Sheet, conform
-from ..data.stored import feature_width
+from ..data.stored import Features, feature_width, with_features
 from ..descent.checkpoints import History
 from ..descent.loop import Schedule, Training, Watch
 from ..features.encoders import Encoder
@@ -36,7 +37,7 @@ from ..options import declared_options
 from .runs import CHECKPOINTS, Trained, claimed, describe_run, is_finished, save_run, tidy
 from .settings import Settings, check_batch, resolve
 
-# %% ../../nbs/internals/protocol.ipynb #73569feb
+# %% ../../nbs/internals/protocol.ipynb #41222e2a
 @dataclass(frozen=True, eq=False)
 class Plan:
     "A run that has been checked and not started."
@@ -45,6 +46,11 @@ class Plan:
     settings: Settings
     recipes: list[Recipe]  # one for each member
     hardware: Hardware
+
+    @property
+    def rivals(self) -> pd.DataFrame:
+        "The rows of the classes that have no image at all."
+        return self.data.table.drop(self.data.table.index[np.unique(self.data.labels)])
 
     @property
     def encoders(self) -> list[Encoder]:
@@ -60,13 +66,19 @@ class Plan:
         "The circumstances that all fits of this run share."
         return Training(self.settings.schedule or Schedule(), self.settings.protocol.seed, folder=folder, watch=watch)
 
-# %% ../../nbs/internals/protocol.ipynb #11ca8c4d
-def set_up(source: Source, given: Mapping[str, Any], device: str | None = None) -> Plan:
+# %% ../../nbs/internals/protocol.ipynb #8f239879
+def set_up(
+    source: Source, given: Mapping[str, Any], device: str | None = None, features: Features | None = None
+) -> Plan:
     "Load and check everything that a run needs, without starting it."
+    reading, given = split_reading(given)
     Hardware(device)
-    if not isinstance(source, Dataset):
-        resolve(str(source), given)
-    data = load_data(source)
+    if features is not None:
+        data = with_features(source, features, **reading)
+    else:
+        if not isinstance(source, Dataset):
+            resolve(str(source), given)
+        data = load_data(source, **reading)
     settings = resolve(data.name, given, feature_width(data), int(data.is_seen.sum()))
     check_batch(settings, given, data)
     recipes = [settings.recipe(encoder, data.one_scale) for encoder in settings.encoder.encoders()]
@@ -74,7 +86,7 @@ def set_up(source: Source, given: Mapping[str, Any], device: str | None = None) 
         recipe.build(data.table, data.is_seen)  # a method refuses here what it can't work with
     return Plan(data, settings, recipes, Hardware(device, settings.protocol.precision))
 
-# %% ../../nbs/internals/protocol.ipynb #430edce8
+# %% ../../nbs/internals/protocol.ipynb #e6398221
 def prepare_members(plan: Plan) -> list[tuple[Recipe, Inputs]]:
     "Each member's recipe, with its open options chosen, and its inputs for the training images."
     data = plan.data.without_test()
@@ -91,7 +103,7 @@ def prepare_members(plan: Plan) -> list[tuple[Recipe, Inputs]]:
 
 def calibrate_plan(plan: Plan, members: Sequence[tuple[Recipe, Inputs]], training: Training) -> Choices:
     protocol = plan.settings.protocol
-    return calibrate(members, plan.data.without_test(), training, protocol.folds, protocol.gamma)
+    return calibrate(members, plan.data.without_test(), training, protocol.folds, protocol.gamma, plan.rivals)
 
 # %% ../../nbs/internals/protocol.ipynb #66c66ec6
 def learn(plan: Plan, training: Training) -> tuple[Classifier, Choices, History]:
@@ -116,7 +128,7 @@ def learn(plan: Plan, training: Training) -> tuple[Classifier, Choices, History]
     seen_names = data.table.index[data.is_seen]
     return Classifier(members, data.table, seen_names, choices.calibration, centroids, plan.hardware), choices, history
 
-# %% ../../nbs/internals/protocol.ipynb #9c53d787
+# %% ../../nbs/internals/protocol.ipynb #72bc901b
 PREDICTION_COLUMNS = ["image", "split", "label", "predicted", "predicted_unseen"]
 
 
@@ -136,7 +148,8 @@ def prediction_table(data: Dataset, images: Array, scores: Array, is_seen: Array
 def score_test(classifier: Classifier, data: Dataset, images: Array) -> tuple[dict[str, Any], pd.DataFrame]:
     "The figures and the predictions for some test `images` of `data`, whose table must be the classifier's."
     scores = score_images(classifier, data, images)
-    figures = {"split": "test", **assess(scores, data.labels[images], classifier.is_seen, classifier.calibration)}
+    figures = assess(scores, data.labels[images], classifier.is_seen, classifier.calibration)
+    figures = {"split": "test", **figures, "classes": len(data.table)}
     return figures, prediction_table(data, images, scores, classifier.is_seen, classifier.calibration.gamma)
 
 # %% ../../nbs/internals/protocol.ipynb #4a765722
@@ -165,16 +178,17 @@ def _train_and_save(plan: Plan, config: dict[str, Any], folder: Path, watch: Wat
         tables = {"history": pd.DataFrame(history), "predictions": predictions}
         save_run(folder, run, figures | {"epochs": choices.epochs[0]}, tables)
 
-# %% ../../nbs/internals/protocol.ipynb #0704186d
+# %% ../../nbs/internals/protocol.ipynb #dc3e7c19
 def run_protocol(
     source: Source,
     folder: Path,
     given: Mapping[str, Any],
     device: str | None = None,
     watch: Watch = lambda history: None,
+    features: Features | None = None,
 ) -> None:
     "Leave a finished run in `folder`, starting or resuming it as need be."
-    plan = set_up(source, given, device)
+    plan = set_up(source, given, device, features)
     inputs = [encoder.inputs(plan.data, plan.hardware) for encoder in plan.encoders]
     config = describe_run(plan.data, plan.settings, plan.encoders, plan.hardware)
     is_first = plan.hardware.rank == 0
@@ -192,7 +206,7 @@ def run_protocol(
         _train_and_save(plan, config, folder, watch)
     plan.hardware.agree(None)
 
-# %% ../../nbs/internals/protocol.ipynb #921e4775
+# %% ../../nbs/internals/protocol.ipynb #c608ecab
 def validate(data: Source, device: str | None = None, **settings: Any) -> dict[str, Any]:
     """Calibrate, and stop there. No test image is read and nothing is saved, so use this to compare ideas.
 
@@ -201,28 +215,34 @@ def validate(data: Source, device: str | None = None, **settings: Any) -> dict[s
 
         zsl.validate("toy", method="pa-gzsl", con=0)["H"]
     """
-    plan = set_up(load_data(data).without_test(), settings, device)
+    plan = set_up(data, settings, device)
     say(f"Validating {plan}")
     for encoder in plan.encoders:
-        encoder.inputs(plan.data, plan.hardware).check(plan.data.trainval, [])
+        training = plan.data.without_test()
+        encoder.inputs(training, plan.hardware).check(training.trainval, [])
     with memory_advice():
         choices = calibrate_plan(plan, prepare_members(plan), plan.training())
     return {"split": "validation", **choices.figures, "epochs": choices.epochs[0]}
 
-# %% ../../nbs/internals/protocol.ipynb #8f7d5fa7
+# %% ../../nbs/internals/protocol.ipynb #da84214e
 def evaluate_run(run: Trained, data: Dataset) -> dict[str, Any]:
     "The figures of `run` on the test set of `data`."
     if not len(data.test):
         raise ZslError(f"{data.name} has no test set. List some classes in unseen.txt, or see the run's metrics.json.")
-    training_sheet = Sheet(run.classifier.table, run.config["column_kinds"])
-    data = replace(data, table=conform(Sheet(data.table, data.kinds), training_sheet))
-    classifier = run.classifier.with_classes(data.table)
+    classifier = run.classifier
+    classifier.members[0].encoder.inputs(data, classifier.hardware)  # refuses the wrong kind of data, or missing images
+    is_own_data = fingerprint(data) == run.config["data_hash"]
+    if not is_own_data:
+        rows = conform(Sheet(data.table, data.columns), Sheet(classifier.table, run.columns)).table
+        classifier = classifier.with_rows(rows)
+        places = classifier.table.index.map(name_key).get_indexer(data.table.index.map(name_key))
+        data = replace(data, table=classifier.table, labels=places[data.labels], folds=())
+    say(f"Ranking among {len(data.table):,} classes: all that the run knows, and any that the data adds")
     known = data.table.index[np.intersect1d(data.labels[data.test_unseen], np.flatnonzero(classifier.is_seen))]
     if len(known):
         raise ZslError(f"This run trained on classes that the data tests as unseen: {listing(list(known))}.")
-    classifier.members[0].encoder.inputs(data, classifier.hardware)  # refuses the wrong kind of data, or missing images
     images = data.test
-    if fingerprint(data) != run.config["data_hash"]:
+    if not is_own_data:
         images = images[[image_digest(data, index) not in run.training_images for index in images]]
         if len(images) < len(data.test):
             say(f"Left out {len(data.test) - len(images):,} test images that this run trained on")

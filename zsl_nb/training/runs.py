@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['FORMAT', 'IN_PROGRESS', 'CHECKPOINTS', 'describe_run', 'write_json', 'read_json', 'read_metrics', 'read_config',
-           'is_finished', 'claimed', 'tidy', 'Trained', 'save_run', 'open_run']
+           'verify', 'is_finished', 'claimed', 'tidy', 'Trained', 'save_run', 'open_run']
 
-# %% ../../nbs/internals/run_folders.ipynb #57ee7b85
+# %% ../../nbs/internals/run_folders.ipynb #b73b1e7d
 import json
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
@@ -28,7 +28,7 @@ from torch import Tensor, nn
 from .. import __version__
 from ..calibration import Calibration
 from ..classifier import Classifier
-from ..data.attributes import AttributeTransform
+from ..data.attributes import AttributeTransform, Column
 from ..data.dataset import Dataset
 from ..data.fingerprints import fingerprint
 from ..data.stored import feature_width
@@ -36,11 +36,11 @@ from ..descent.checkpoints import prefixed, under
 from ..features.encoders import Encoder
 from ..files import PARTIAL, digest, to_csv, write_whole
 from ..hardware import Hardware
-from ..messages import ZslError, listing
-from .migration import upgraded_config, upgraded_tensors
+from ..messages import ZslError, listing, say
+from .migration import is_sealed, upgraded_config, upgraded_tensors
 from .settings import Settings, parse_settings
 
-# %% ../../nbs/internals/run_folders.ipynb #391d8301
+# %% ../../nbs/internals/run_folders.ipynb #51221417
 FORMAT = 2
 IN_PROGRESS = "in-progress"
 CHECKPOINTS = f"{IN_PROGRESS}/checkpoints"
@@ -60,7 +60,9 @@ def describe_run(data: Dataset, settings: Settings, encoders: Sequence[Encoder],
         "versions": versions | {"zsl_nb": __version__},
         "classes": list(data.table.index),
         "attributes": list(data.table.columns),
-        "column_kinds": data.kinds,
+        "column_kinds": {name: column.kind for name, column in data.columns.items()},
+        "column_units": {name: column.unit for name, column in data.columns.items() if column.unit},
+        "table": data.table_origin,
         "feature_width": feature_width(data),
     }
 
@@ -92,7 +94,29 @@ def read_config(folder: Path) -> dict[str, Any]:
     keys = "format_version", "settings", "data", "data_hash", "backbone_hash", "classes", "attributes", "column_kinds"
     return read_json(folder / "config.json", keys)
 
-# %% ../../nbs/internals/run_folders.ipynb #a0dd5874
+# %% ../../nbs/internals/run_folders.ipynb #5d7593d6
+def _json_hashes(config: Mapping[str, Any], metrics: Mapping[str, Any]) -> dict[str, str]:
+    fixed = {key: value for key, value in config.items() if key not in ("hashes", "data", "table")}
+    contents = {"config.json": fixed, "metrics.json": metrics}
+    return {name: digest(json.dumps(content, sort_keys=True).encode()) for name, content in contents.items()}
+
+
+def verify(folder: Path, saved: Mapping[str, Any]) -> None:
+    "Refuse a finished run, whose config is `saved`, unless its files are as they were written."
+    expected = {"model.safetensors": saved["model_hash"]}
+    found = {}
+    if is_sealed(saved):
+        found = _json_hashes(saved, read_metrics(folder))
+        expected = dict.fromkeys(found) | saved.get("hashes", {}) | expected
+    for name, recorded in expected.items():
+        file = folder / name
+        if not file.is_file() or recorded != (found.get(name) or digest(file)):
+            fault = f"{file} is missing or damaged: it is not the file that this run saved."
+            if file.suffix != ".csv":
+                raise ZslError(f"{fault} Restore it from a copy, or train into a new folder.")
+            say(f"Note: {fault}")
+
+# %% ../../nbs/internals/run_folders.ipynb #5fc56615
 def is_finished(folder: Path, config: Mapping[str, Any]) -> bool:
     "Whether `folder` holds the finished run that `config` describes. Refuses a folder that holds anything else."
     if folder.exists() and not folder.is_dir():
@@ -104,7 +128,10 @@ def is_finished(folder: Path, config: Mapping[str, Any]) -> bool:
         if names:
             raise ZslError(f"{folder} holds other files ({listing(names, 5)}). Choose a new or empty folder.")
         return False
-    saved = upgraded_config(read_config(folder))
+    saved = read_config(folder)
+    if "model_hash" in saved:
+        verify(folder, saved)
+    saved = upgraded_config(saved)
     settings = parse_settings(saved["settings"], saved.get("feature_width", 0))
     idle = settings.idle()
     theirs = {name: value for name, value in settings.flat().items() if name not in idle}
@@ -140,7 +167,7 @@ def tidy(folder: Path) -> None:
     for path in folder.glob(f"*{PARTIAL}"):
         path.unlink()
 
-# %% ../../nbs/internals/run_folders.ipynb #238e5d75
+# %% ../../nbs/internals/run_folders.ipynb #4d5dbc04
 @dataclass(frozen=True, eq=False)
 class Trained:
     "A run's classifier, and the record of how it was made."
@@ -150,7 +177,13 @@ class Trained:
     classifier: Classifier
     training_images: frozenset[str]  # their hashes
 
-# %% ../../nbs/internals/run_folders.ipynb #26327bf2
+    @property
+    def columns(self) -> dict[str, Column]:
+        "How each column of the training table was read."
+        units = self.config["column_units"]
+        return {name: Column(kind, units.get(name, "")) for name, kind in self.config["column_kinds"].items()}
+
+# %% ../../nbs/internals/run_folders.ipynb #f6d48c7c
 def save_run(folder: Path, run: Trained, metrics: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> None:
     "Write a finished run. `tables` become CSV files."
     classifier = run.classifier
@@ -173,7 +206,9 @@ def save_run(folder: Path, run: Trained, metrics: Mapping[str, Any], tables: Map
     for name, table in tables.items():
         write_whole(folder / f"{name}.csv", to_csv(table))
     write_json(folder / "metrics.json", metrics)
-    write_json(folder / "config.json", {**run.config, "model_hash": digest(folder / "model.safetensors")})
+    config = {**run.config, "model_hash": digest(folder / "model.safetensors")}
+    hashes_by_file = {f"{name}.csv": digest(folder / f"{name}.csv") for name in tables}
+    write_json(folder / "config.json", config | {"hashes": hashes_by_file | _json_hashes(config, metrics)})
 
 # %% ../../nbs/internals/run_folders.ipynb #901734ca
 def _encoders(settings: Settings, weights: str) -> list[Encoder]:
@@ -207,15 +242,14 @@ def _restored(config: dict[str, Any], tensors: dict[str, Tensor], device: str | 
     )
     return Trained(config, settings, classifier, frozenset(row.tobytes().hex() for row in numbers["training_images"]))
 
-# %% ../../nbs/internals/run_folders.ipynb #c46e530d
+# %% ../../nbs/internals/run_folders.ipynb #b2909983
 def open_run(folder: Path, device: str | None = None) -> Trained:
     "Read a finished run onto `device`."
     saved = read_config(folder)
     file = folder / "model.safetensors"
     if "model_hash" not in saved:
         raise ZslError(f"The run in {folder} is not finished. Run its `zsl train` command again to resume it.")
-    if not file.is_file() or digest(file) != saved["model_hash"]:
-        raise ZslError(f"{file} is missing or damaged: it is not the file that this run saved.")
+    verify(folder, saved)
     try:
         return _restored(upgraded_config(saved), upgraded_tensors(saved, load(file.read_bytes())), device)
     except (ZslError, torch.OutOfMemoryError):
