@@ -55,7 +55,7 @@ def measurement(cell: str) -> re.Match[str] | None:
         text = re.sub(" ?; ?" if ";" in text else " ?, ?", " to ", text[1:-1].strip())
     return None if _DATE.fullmatch(text) else _MEASUREMENT.fullmatch(text)
 
-# %% ../../nbs/internals/table_cells.ipynb #0fecdb39
+# %% ../../nbs/internals/table_cells.ipynb #6e2ca5d4
 def _evidence(mark: str, other: str) -> re.Pattern[str]:
     "Matches a number in which `mark` can only be the decimal mark."
     mark = re.escape(mark)
@@ -71,11 +71,10 @@ def decimal_mark(numerals: Iterable[str], points_usual: bool) -> str | None:
     for lines in numerals:
         if points_usual and "," in lines:
             lines = re.sub(r"(?m)^[1-9],[1-9]$", "", lines)
-        found |= {
-            mark
-            for mark, other in (".,", ",.")
-            if mark not in found and (mark in lines or other in lines) and _evidence(mark, other).search(lines)
-        }
+        for mark, other in (".,", ",."):
+            may_show = mark in lines or re.search(rf"[{other}]\d{{3}}[{other}]", lines)  # quick, and usually settles it
+            if mark not in found and may_show and _evidence(mark, other).search(lines):
+                found.add(mark)
     if len(found) == 2:
         return "." if points_usual else ","  # the cells with the other mark are refused as they are read
     return found.pop() if found else None

@@ -24,10 +24,10 @@ from python_calamine import CalamineWorkbook, SheetVisibleEnum
 from .attributes import check_size, name_key
 from ..messages import ZslError, listing, unknown
 
-# %% ../../nbs/internals/table_grid.ipynb #36f82716
+# %% ../../nbs/internals/table_grid.ipynb #ba61a71b
 Grid: TypeAlias = dict[int, list[str]]  # row number, as a spreadsheet shows it -> cells
 MAX_BYTES = 200_000_000
-MAX_CELLS = 10_000_000
+MAX_CELLS = 6_000_000
 
 
 def _check_cells(count: int) -> None:

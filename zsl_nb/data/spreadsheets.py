@@ -124,7 +124,7 @@ def _class_names(cells: Cells) -> dict[str, int]:
         rows[key] = name, row
     return dict(rows.values())
 
-# %% ../../nbs/internals/table_reader.ipynb #7c23fb49
+# %% ../../nbs/internals/table_reader.ipynb #1be9b14c
 _TEXT_HEADER = re.compile(
     r"((field|general|other|extra|additional) )?(notes?|comments?|remarks?|description|references?|sources?|url|link)"
     r"|((latin|scientific|common|english|species|file)[\W_]?)?name|latin|authors?|observer"
@@ -153,7 +153,8 @@ def _role(cells: Cells) -> Column:
         return Column("text")
     lists = list(filter(None, word_lists(cells)))
     uses = Counter(chain(*lists))
-    shared = [any(uses[word] > 1 for word in words) for words in lists]
+    lone = {word for word, count in uses.items() if count == 1}
+    shared = [not words <= lone for words in lists]
     return Column("text" if len(lists) >= 10 and np.mean(shared) < 0.2 else "words")
 
 # %% ../../nbs/internals/table_reader.ipynb #cd889196
@@ -191,7 +192,7 @@ def _roles_like(cells: pd.DataFrame, training: Sheet, folders: Collection[str]) 
         roles[_class_column(cells[others], folders)] = Column("class")
     return roles
 
-# %% ../../nbs/internals/table_reader.ipynb #e90456e5
+# %% ../../nbs/internals/table_reader.ipynb #d68b54a3
 def _misspellings(column: str, lists: Sequence[set[str] | None], rows: Iterable[int]) -> list[str]:
     uses = Counter(chain(*filter(None, lists)))
     common = [word for word, count in uses.most_common(50) if count > 1]
@@ -209,11 +210,9 @@ def _misspellings(column: str, lists: Sequence[set[str] | None], rows: Iterable[
 def _word_table(column: str, lists: Sequence[set[str] | None], vocabulary: list[str]) -> pd.DataFrame:
     places = {word: place for place, word in enumerate(vocabulary)}
     values = np.zeros((len(lists), len(vocabulary)))
-    for row, words in zip(values, lists):
-        if words is None:
-            row[:] = np.nan
-        else:
-            row[[places[word] for word in words]] = 1
+    rows = [row for row, words in enumerate(lists) for _ in words or ()]
+    values[rows, [places[word] for words in lists for word in words or ()]] = 1
+    values[[words is None for words in lists]] = np.nan
     return pd.DataFrame(values, columns=[f"{column}::{word}" for word in vocabulary], copy=False)
 
 
