@@ -76,7 +76,7 @@ class Reading:
     sheet: str | None = None
     like: Sheet | None = None  # a training table, whose columns new rows must have
 
-# %% ../../nbs/internals/table_reader.ipynb #fb5e35d0
+# %% ../../nbs/internals/table_reader.ipynb #3138aa3b
 _ID_HEADER = re.compile(r"(.*[\W_])?(id\d?|code)|no\.?|nr\.?|number|#|sequence|index|serial|row|unnamed: 0|")
 
 
@@ -98,6 +98,8 @@ def _class_column(cells: pd.DataFrame, folders: Collection[str]) -> str:
         worded = []  # a trait, in a table whose classes are numbered
     if worded[:1] == [""]:
         return ""  # the index of a saved DataFrame
+    if not (named or worded or matching) and cells[candidates[0]].str.contains(r"\d[.,]\d*[1-9]").any():
+        raise ZslError("no column names the classes. Add one, or choose one with --class-column.")
     return str((named or worded or candidates)[0])
 
 # %% ../../nbs/internals/table_reader.ipynb #6fafaa48
