@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Classifier', 'score_images']
 
-# %% ../nbs/internals/classifier.ipynb #c6c5227c
+# %% ../nbs/internals/classifier.ipynb #ef1e7dc8
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -14,7 +14,7 @@ import torch
 from torch import Tensor, nn
 
 from .calibration import Calibration, weighted_sum
-from .data.attributes import HIGHEST, LOWEST, check_size, duplicate_rows, name_key
+from .data.attributes import HIGHEST, LOWEST, check_size, duplicate_rows, name_key, respelled
 from .data.dataset import Dataset
 from .examples import map_batches, run_tail
 from .features.backbone import average
@@ -91,11 +91,10 @@ class Classifier(nn.Module):
         maps = self.feature_maps(x)
         return self.logits(maps).softmax(1), self.fits(maps)
 
-# %% ../nbs/internals/classifier.ipynb #16663e90
+# %% ../nbs/internals/classifier.ipynb #de832017
 def _extended(classifier: Classifier, rows: pd.DataFrame) -> pd.DataFrame:
     old = classifier.table
-    spelling = {name_key(name): name for name in old.index}
-    rows = rows.rename(index=lambda name: spelling.get(name_key(name), name))
+    rows = rows.set_axis(respelled(rows.index, old.index))
     same = np.isclose(rows, old.reindex(rows.index), equal_nan=True).all(1)
     rows = rows[~(rows.index.isin(old.index) & same)]
     trained = list(rows.index.intersection(classifier.seen_names))

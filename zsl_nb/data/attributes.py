@@ -4,11 +4,12 @@
 
 # %% auto #0
 __all__ = ['MAX_CLASSES', 'MAX_ATTRIBUTES', 'MAX_VALUES', 'LOWEST', 'HIGHEST', 'check_size', 'check_table', 'duplicate_rows',
-           'Column', 'name_key', 'AttributeTransform', 'Classes', 'describe']
+           'Column', 'name_key', 'respelled', 'AttributeTransform', 'Classes', 'describe']
 
-# %% ../../nbs/internals/class_vectors.ipynb #193c8090
+# %% ../../nbs/internals/class_vectors.ipynb #d108dc71
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -58,7 +59,7 @@ def duplicate_rows(table: pd.DataFrame) -> list[list[str]]:
     hashes = pd.util.hash_pandas_object(table.astype(np.float32) + np.float32(0), index=False)  # -0 becomes 0
     return [names for names in table.index.to_series().groupby(hashes).agg(list) if len(names) > 1]
 
-# %% ../../nbs/internals/class_vectors.ipynb #9a848f7e
+# %% ../../nbs/internals/class_vectors.ipynb #e629c870
 class Column(NamedTuple):
     "How a column of a spreadsheet was read."
 
@@ -69,6 +70,12 @@ class Column(NamedTuple):
 def name_key(name: str) -> str:
     "What is left of a name without its letter case, spaces and underscores."
     return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", name)).casefold()
+
+
+def respelled(names: Iterable[str], known: Iterable[str]) -> list[str]:
+    "The `names`, each spelled as in `known` if it is there."
+    spelling = {name_key(name): name for name in known}
+    return [spelling.get(name_key(name), name) for name in names]
 
 # %% ../../nbs/internals/class_vectors.ipynb #4663fd9f
 LOWEST = -1  # of a scaled value, where the seen classes span 0 to 1

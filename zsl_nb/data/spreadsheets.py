@@ -6,7 +6,7 @@
 __all__ = ['MAX_PHRASE_WORDS', 'MAX_DIFFERENT_CELLS', 'Sheet', 'Reading', 'conform', 'parse', 'read_sheet', 'describe_columns',
            'summarise_columns']
 
-# %% ../../nbs/internals/table_reader.ipynb #7017da61
+# %% ../../nbs/internals/table_reader.ipynb #29e3e4d5
 import csv
 import re
 import zipfile
@@ -24,7 +24,7 @@ import numpy as np
 import pandas as pd
 from python_calamine import CalamineError
 
-from .attributes import Column, check_size, check_table, name_key
+from .attributes import Column, check_size, check_table, name_key, respelled
 from zsl_nb.data.cells import (
     UNKNOWN,
     YES_NO,
@@ -159,7 +159,7 @@ def _role(cells: Cells) -> Column:
     shared = [not words <= lone for words in lists]
     return Column("text" if len(lists) >= 10 and np.mean(shared) < 0.2 else "words")
 
-# %% ../../nbs/internals/table_reader.ipynb #cd889196
+# %% ../../nbs/internals/table_reader.ipynb #6bfa4910
 def _column_named(cells: pd.DataFrame, name: str) -> str:
     matches = [column for column in cells.columns if name_key(column) == name_key(name)]
     if not matches:
@@ -181,11 +181,15 @@ def _own_roles(cells: pd.DataFrame, reading: Reading, folders: Collection[str]) 
     return {name: given.get(name) or _role(cells[name]) for name in cells.columns}
 
 
-def _roles_like(cells: pd.DataFrame, training: Sheet, folders: Collection[str]) -> dict[str, Column]:
-    theirs = training.roles()
-    missing = [name for name, role in theirs.items() if role.kind in ("number", "words") and name not in cells]
+def _require_columns(table: pd.DataFrame, names: Iterable[str]) -> None:
+    missing = [name for name in names if name not in table]
     if missing:
         raise ZslError(f"it lacks these columns of the training table: {listing(missing)}. Leave unknown cells blank.")
+
+
+def _roles_like(cells: pd.DataFrame, training: Sheet, folders: Collection[str]) -> dict[str, Column]:
+    theirs = training.roles()
+    _require_columns(cells, (name for name, role in theirs.items() if role.kind in ("number", "words")))
     roles = {name: theirs.get(name, Column("ignored")) for name in cells.columns}
     if Column("class") not in roles.values():
         others = [name for name in cells.columns if name not in theirs]
@@ -281,7 +285,7 @@ def _check_values(sheet: Sheet, training: Sheet | None = None) -> None:
             f"{more}. Use the training table's units. If it is right, write the unit in each cell, as in '12 cm'."
         )
 
-# %% ../../nbs/internals/table_reader.ipynb #96478923
+# %% ../../nbs/internals/table_reader.ipynb #04acc276
 def _check_unit(name: str, new: Sheet, training: Sheet) -> None:
     ours = training.roles()[name].unit
     theirs = new.roles().get(name, Column("number")).unit
@@ -301,8 +305,7 @@ def _check_unit(name: str, new: Sheet, training: Sheet) -> None:
 
 def conform(new: Sheet, training: Sheet) -> Sheet:
     "The rows of `new`, with the columns of `training`."
-    spelling = {name_key(name): name for name in training.table.columns}
-    table = new.table.rename(columns=lambda name: spelling.get(name_key(name), name))
+    table = new.table.set_axis(respelled(new.table.columns, training.table.columns), axis=1)
     absent: dict[str, Array] = {}
     for column in (name for name, role in training.roles().items() if role.kind == "words"):
         prefix = name_key(f"{column}::")
@@ -318,16 +321,14 @@ def conform(new: Sheet, training: Sheet) -> Sheet:
                 f"{column}::{word}": zeros for word in training.words(column) if f"{column}::{word}" not in table
             }
     table = pd.concat([table, pd.DataFrame(absent, table.index)], axis=1)
-    missing = list(training.table.columns.difference(table.columns))
-    if missing:
-        raise ZslError(f"it lacks these columns of the training table: {listing(missing)}. Leave unknown cells blank.")
+    _require_columns(table, sorted(training.table.columns))
     new = new._replace(table=table[training.table.columns], notes=())
     for name in (name for name, role in training.roles().items() if role.kind == "number"):
         _check_unit(name, new, training)
     _check_values(new, training)
     return new
 
-# %% ../../nbs/internals/table_reader.ipynb #cc553794
+# %% ../../nbs/internals/table_reader.ipynb #f3706c3c
 def parse(grid: Grid, reading: Reading, points_usual: bool = True, folders: Collection[str] = ()) -> Sheet:
     "Interpret a grid. `points_usual` says that its format has decimal points, so `1.234` needs no other evidence."
     cells = find_table(grid)
@@ -342,8 +343,7 @@ def parse(grid: Grid, reading: Reading, points_usual: bool = True, folders: Coll
         sheet = _values(cells, _own_roles(cells, reading, folders), points_usual, None)
         _check_values(sheet)
         return sheet
-    spelling = {name_key(name): name for name in training.roles()}
-    cells.columns = pd.Index([spelling.get(key, name) for key, name in zip(keys, cells.columns)])
+    cells.columns = pd.Index(respelled(cells.columns, training.roles()))
     return conform(_values(cells, _roles_like(cells, training, folders), points_usual, training), training)
 
 # %% ../../nbs/internals/table_reader.ipynb #f8f91ea0
