@@ -15,7 +15,7 @@ test-install: | .venv/bin/python  ## Install from a wheel and from a git URL in 
 	"$(BIN)/python" .ci/install.py
 
 lab: .venv/dev  ## Open the book in JupyterLab
-	"$(BIN)/jupyter" lab nbs
+	"$(BIN)/jupyter" lab --ServerApp.root_dir=nbs nbs/index.ipynb
 
 export: .venv/dev  ## Format and clean the notebooks, and write zsl_nb/ from them
 	"$(BIN)/ruff" format --quiet
@@ -50,18 +50,16 @@ research: .venv/library  ## Try each idea on the validation classes of cub-crops
 	"$(BIN)/python" benchmarks/research.py
 
 studies: .venv/dev  ## Repeat both papers' experiments on cub-crops
-	"$(BIN)/python" benchmarks/studies.py ablations --method pa-gzsl
-	"$(BIN)/python" benchmarks/studies.py ablations --method hdafl --set epochs=4
-	"$(BIN)/python" benchmarks/studies.py sweeps --set epochs=4
-	"$(BIN)/python" benchmarks/robustness.py
-	"$(BIN)/python" benchmarks/collapse.py
+	"$(BIN)/python" benchmarks/rates.py
+	"$(BIN)/python" benchmarks/sweeps.py
+	"$(BIN)/python" benchmarks/readings.py
+	"$(BIN)/python" benchmarks/ablations.py
+	"$(BIN)/python" benchmarks/domains.py
 	"$(BIN)/python" benchmarks/peeking.py
-	"$(BIN)/python" benchmarks/resnet_trials.py
 	"$(BIN)/python" benchmarks/studies.py resnet50 --method eszsl
 	"$(BIN)/python" benchmarks/studies.py resnet50 --method closed-form
 	"$(BIN)/python" benchmarks/studies.py resnet50 --method pa-gzsl --set epochs=3 --set steps=550
 	"$(BIN)/python" benchmarks/studies.py resnet50 --method hdafl --set epochs=3 --set steps=400
-	"$(BIN)/python" benchmarks/embeddings.py
 
 .venv/bin/python:
 	$(PYTHON) -m venv .venv

@@ -1,4 +1,4 @@
-"""Fail if the built site or the README points at a file or an anchor that isn't there: `python .ci/links.py`."""
+"""Fail if the built site or the README points at something that isn't there, or a page needs an outside host."""
 
 import re
 import sys
@@ -15,12 +15,16 @@ class Page(HTMLParser):
 
     def __init__(self, path: Path) -> None:
         super().__init__()
-        self.ids, self.links = set[str](), set[str]()
+        self.ids = set[str]()
+        self.links = set[str]()
+        self.outside = set[str]()  # scripts, styles and images that come from another host
         self.feed(path.read_text(encoding="utf-8"))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.ids |= {value for name, value in attrs if name == "id" and value}
         self.links |= {value for name, value in attrs if name in ("href", "src") and value}
+        if tag in ("script", "link", "img"):
+            self.outside |= {value for name, value in attrs if name in ("href", "src") and value and "//" in value[:8]}
 
 
 page = cache(Page)
@@ -41,6 +45,7 @@ def main() -> int:
     broken = [
         f"{path.name}: {link}" for path, found in links.items() for link in sorted(found) if is_broken(path, link)
     ]
+    broken += [f"{path.name} loads {link}" for path in links if path.suffix == ".html" for link in page(path).outside]
     print(*broken, f"{pages} pages from {chapters} notebooks, {len(broken)} broken links", sep="\n")
     return bool(broken) or pages != chapters
 

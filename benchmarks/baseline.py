@@ -22,6 +22,8 @@ from torchvision import transforms
 
 from zsl_nb.descent.loop import Schedule
 
+TEACHER_DECAY = 0.995
+
 
 def noisy(m: Any) -> Tensor:
     vectors: Tensor = m.seen
@@ -61,14 +63,15 @@ def hdafl_losses(m: Any, f: Tensor, y: Tensor) -> dict[str, Tensor]:
 
     f = f.flatten(1, 2)[..., : m.shape.local]
     maps = m.kernels.p(f)
-    af = maps.softmax(1).mT @ f
+    af = (maps.detach() if o.detach_maps else maps).softmax(1).mT @ f
     split = af.unflatten(2, (e.heads, -1))
     q, key, v = (torch.einsum("bkhd,hde->bhke", split, w) for w in (e.w_q, e.w_k, e.w_v))
     heads = torch.softmax(q.mT @ key / k**0.5, dim=3) @ v.mT
     af = af + e.w_o(heads.permute(0, 3, 1, 2).flatten(2))
     eaf = af + e.ff2(e.ff1(af).relu())
 
-    z = F.normalize(eaf[m.present[y]], dim=1)
+    z = eaf[m.present[y]]
+    z = F.normalize(z - z.mean(0) if o.centre_features else z, dim=1)
     attribute = m.present[y].nonzero()[:, 1]
     distance = 1 - z @ attribute_prototypes.T
     own = F.one_hot(attribute, k).bool()
@@ -88,23 +91,28 @@ def hdafl_losses(m: Any, f: Tensor, y: Tensor) -> dict[str, Tensor]:
     }
 
 
-def pagzsl_scores(m: Any, f: Tensor) -> Tensor:
+def pagzsl_feature(m: Any, f: Tensor) -> Tensor:
     gate = m.cbam.channel
     f = f.permute(0, 3, 1, 2)
     summaries = F.adaptive_avg_pool2d(f, 1).flatten(1), F.adaptive_max_pool2d(f, 1).flatten(1)
     from_mean, from_max = (gate.w1(gate.w0(summary).relu()) for summary in summaries)
     f = f * torch.sigmoid(from_mean + from_max)[:, :, None, None]
     f = f * torch.sigmoid(m.cbam.spatial.conv(torch.stack([f.mean(1), f.max(1).values], dim=1)))
-    scores: Tensor = m.w(F.dropout(f.mean((2, 3)), m.options.dropout, m.training)) @ noisy(m).T / m.options.temperature
+    return f.mean((2, 3))
+
+
+def pagzsl_scores(m: Any, g: Tensor, vectors: Tensor) -> Tensor:
+    scores: Tensor = m.w(g) @ vectors.T / m.options.temperature
     return scores
 
 
 def pagzsl_losses(m: Any, f: Tensor, y: Tensor, teacher: Tensor) -> dict[str, Tensor]:
-    scores = pagzsl_scores(m, f)
+    g = pagzsl_feature(m, f)
+    scores = pagzsl_scores(m, F.dropout(g, m.options.dropout, m.training), noisy(m))
     maps = m.prototypes.p(f.flatten(1, 2)[..., : m.shape.local])
     return {
         "cls": F.cross_entropy(scores, y, label_smoothing=m.options.smoothing),
-        "con": F.mse_loss(scores.softmax(1), teacher.softmax(1)),
+        "con": F.mse_loss(pagzsl_scores(m, g, m.seen).softmax(1), teacher.softmax(1)),
         "reg": F.mse_loss(m.options.peak_scale * maps.max(1).values, m.seen[y]),
     }
 
@@ -132,7 +140,7 @@ class PlainLearner:
             return hdafl_losses(self.model.method, self.model.tail(x), y)
         with torch.no_grad():
             tail, method = self.teacher
-            advice = pagzsl_scores(method, tail(weak))
+            advice = pagzsl_scores(method, pagzsl_feature(method, tail(weak)), method.seen)
         return pagzsl_losses(self.model.method, self.model.tail(x), y, advice)
 
     def step(self, x: Tensor, y: Tensor, weak: Tensor | None) -> float:
@@ -142,9 +150,8 @@ class PlainLearner:
         loss.backward()
         self.optimizer.step()
         if self.teacher is not None:
-            alpha = self.model.method.options.ema
             for slow, fast in zip(self.teacher.parameters(), self.model.parameters()):
-                slow.data.mul_(alpha).add_(fast.data, alpha=1 - alpha)
+                slow.data.mul_(TEACHER_DECAY).add_(fast.data, alpha=1 - TEACHER_DECAY)
         return loss.item()
 
 

@@ -47,7 +47,7 @@ def check_agreement(method: str, hardware: Hardware) -> None:
     def losses_and_gradient(on: Hardware) -> tuple[dict[str, torch.Tensor], torch.Tensor]:
         moved = copy.deepcopy(reference).to(on.device)
         if isinstance(moved, PAGZSL):
-            moved.add_teacher(Tail([], shape))
+            moved.add_teacher(Tail([], shape), steps=3300)
         features = batch.features.clone().to(on.device).requires_grad_()
         with on.autocast():
             losses = moved.losses(Batch(features, batch.labels.to(on.device), (features.detach().flip(0),)))

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import torch
 import torch.nn.functional as F
-from studies import BARE
 from tokens import tokens
 from torch import Tensor
+from trials import BARE
 
 from zsl_nb.closed_form.kernel import kernel, regress
 from zsl_nb.closed_form.model import whitening
@@ -28,6 +28,13 @@ from zsl_nb.members import Member, Scorer
 from zsl_nb.training.settings import Settings, register, resolve
 
 register("lookout", Lookout)
+
+# The papers' methods are tried with these optimisers, and with auxiliary losses too light to change the features.
+OPTIMISERS: dict[str, dict[str, Any]] = {"pa-gzsl": {}, "hdafl": {"optimizer": "sgd", "lr": 0.02, "weight_decay": 1e-4}}
+LIGHT: dict[str, dict[str, Any]] = {
+    "pa-gzsl": {"reg": 1, "ema": 0.995},
+    "hdafl": {"tail_lr": 5e-3, "views": 2, "mse": 1, "detach_maps": False, "centre_features": False},
+}
 Idea = Callable[[Dataset], Tensor]
 SMALL, BASE = (f"vit_{size}_patch14_dinov2.lvd142m" for size in ("small", "base"))
 FIXED: dict[str, Any] = {"patches": 0.3, "root": 1, "shrinkage": 1, "ridge": 0.1, "errors": 1}
@@ -113,7 +120,7 @@ def over_maps(member: Member, reduce: Callable[[Tensor], Tensor]) -> Tensor:
 @cache
 def trained(part: Dataset, method: str) -> Member:
     """A method trained on `part` for its whole quick schedule."""
-    given = {"relevance": False} if method in BARE else {}
+    given = {"relevance": False, **OPTIMISERS[method], **LIGHT[method]} if method in BARE else {}
     settings = resolve("", {"method": method, "last_mlp": False, **given})
     (encoder,) = settings.encoder.encoders()
     inputs = encoder.inputs(part, Hardware("cpu"))
@@ -209,7 +216,7 @@ def sampled_features(part: Dataset) -> Tensor:
 def borrowed(part: Dataset, method: str, relevance: bool = False, whiten: bool = False) -> Tensor:
     """A paper's bare classifier on pooled features, with the closed form's relevances or within-class whitening."""
     x = features(last_mlp=True)[2]
-    given = {"method": method, "relevance": False, **BARE[method]}
+    given = {"method": method, "relevance": False, **OPTIMISERS[method], **BARE[method]}
     power = resolve("", given).protocol.power
     table = part.table
     if relevance:

@@ -1,8 +1,4 @@
-"""PA-GZSL on damaged photographs, with and without its teacher: `python benchmarks/robustness.py`.
-
-Scores every fourth test image of each class of cub-crops with the ablation's runs, and writes
-nbs/results/robustness.csv. Each run keeps the gamma that it chose on clean validation images.
-"""
+"""A fit of ablations.py on damaged photographs. It keeps the gamma that suits the clean ones."""
 
 import io
 from collections.abc import Callable
@@ -13,15 +9,18 @@ import pandas as pd
 import torch
 from PIL import Image, ImageFilter
 from results import RESULTS
-from study_runs import study_runs
 
 from zsl_nb.data.images import read_image
-from zsl_nb.data.sources import load_data
+from zsl_nb.examples import run_tail
 from zsl_nb.features.inputs import chunks, run_trunk
+from zsl_nb.members import Scorer
 from zsl_nb.metrics import Array, report
 from zsl_nb.results import Results
 from zsl_nb.studies import class_columns
 from zsl_nb.training.protocol import prediction_table
+from zsl_nb.trials import Trial
+
+IMAGES_PER_CLASS = 10
 
 
 def blur(radius: float, pixels: Array, seed: int) -> Array:
@@ -41,42 +40,28 @@ def jpeg(quality: int, pixels: Array, seed: int) -> Array:
 
 DAMAGE: dict[str, Callable[[Array, int], Array]] = {
     "none": lambda pixels, seed: pixels,
-    **{f"blur {radius} px": partial(blur, radius) for radius in (2, 4)},
-    **{f"noise {sigma}/255": partial(noise, sigma) for sigma in (25, 50)},
-    **{f"JPEG quality {quality}": partial(jpeg, quality) for quality in (15, 5)},
+    "blur": partial(blur, 1.5),
+    "noise": partial(noise, 20),
+    "JPEG": partial(jpeg, 15),
 }
 
 
 @torch.no_grad()
-def main() -> None:
-    results = Results(RESULTS / "robustness.csv", ["damage", "teacher", "seed"])
-    data = load_data("cub-crops")
-    images = data.test[pd.Series(data.test).groupby(data.labels[data.test]).cumcount().to_numpy() % 4 == 0]
-    runs = [
-        (teacher, run)
-        for teacher, name in ((False, "with reg"), (True, "with con"))
-        for run in study_runs("pa-gzsl", name)
-    ]
-    encoder = runs[0][1].predictor.member.encoder  # all share one frozen trunk
-    hardware = runs[0][1].classifier.hardware
+def record_robustness(trial: Trial, variant: str, seed: int) -> None:
+    """Add a row to nbs/results/robustness.csv for each kind of damage."""
+    results = Results(RESULTS / "robustness.csv", ["damage", "variant", "seed"])
+    fold = trial.fold
+    encoder = trial.member.encoder
+    hardware = trial.inputs.hardware
+    scorer = Scorer(trial.member, fold.table)
+    gamma = trial.figures()["gamma"]
+    place_in_class = pd.Series(fold.test).groupby(fold.labels[fold.test]).cumcount().to_numpy()
+    images = fold.test[place_in_class < IMAGES_PER_CLASS]
+    clean = [encoder.pixels(path) for path in fold.paths(images)]
     for name, damage in DAMAGE.items():
-        rows = [
-            {"damage": name, "teacher": teacher, "seed": run.trained.settings.protocol.seed} for teacher, run in runs
-        ]
-        if all(row in results for row in rows):
-            continue
-        trunk = []
-        for batch in chunks(images.tolist(), 8):
-            pixels = [damage(encoder.pixels(data.images[index]), index) for index in batch]
-            trunk.append(run_trunk(encoder.trunk, torch.from_numpy(np.stack(pixels)), hardware))
-        for row, (_, run) in zip(rows, runs):
-            maps = (run.classifier.tail_maps([x]) for x in torch.cat(trunk).split(64))
-            scores = torch.cat([run.classifier.scores(f) for f in maps]).cpu().numpy()
-            gamma = run.metrics["gamma"]
-            figures = report(scores, data.labels[images], data.is_seen, gamma)
-            classes = class_columns(prediction_table(data, images, scores, data.is_seen, gamma))
-            results.put(row | {key: figures[key] for key in ("T1", "U", "S", "H")} | classes)
-
-
-if __name__ == "__main__":
-    main()
+        pixels = torch.from_numpy(np.stack([damage(image, number) for number, image in enumerate(clean)]))
+        stored = (run_trunk(encoder.trunk, batch, hardware) for batch in chunks(pixels, 16))
+        scores = torch.cat([scorer(run_tail(trial.member.tail, x, hardware)) for x in stored]).cpu().numpy()
+        figures = report(scores, fold.labels[images], fold.is_seen, gamma)
+        row = {"damage": name, "variant": variant, "seed": seed} | {key: figures[key] for key in ("T1", "U", "S", "H")}
+        results.put(row | class_columns(prediction_table(fold, images, scores, fold.is_seen, gamma)))

@@ -81,7 +81,7 @@ def both_learners(
 ) -> tuple[Learner, baseline.PlainLearner]:
     """Our learner after a few steps, and a plain one from the same weights that is seen to give the same losses."""
     if isinstance(method, PAGZSL):
-        method.add_teacher(tail)
+        method.add_teacher(tail, steps=3300)
     ours = Learner(method, tail, schedule, hardware)
     method.eval()  # no dropout, so that the two can be compared
     for _ in range(2):

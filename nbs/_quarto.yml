@@ -1,10 +1,12 @@
 project:
   type: website
+  resources: ["fonts/*"]
+  post-render: offline.py
   render: ["*.ipynb", "guides/*.ipynb", "internals/*.ipynb"]
 
 format:
   html:
-    theme: cosmo
+    theme: [cosmo, theme.scss]
     css: styles.css
     toc: true
     html-math-method: mathml
@@ -68,6 +70,7 @@ website:
           - guides/reference.ipynb
           - guides/equations.ipynb
           - guides/glossary.ipynb
+          - guides/bibliography.ipynb
       - section: For maintainers
         contents:
           - section: Internals

@@ -196,7 +196,7 @@ def _extract(live: LiveInputs, cache: Cache, missing: Sequence[CachedView]) -> N
                 keys = []
                 last_saved = time.monotonic()
 
-# %% ../../nbs/internals/inputs.ipynb #bdcde5ae
+# %% ../../nbs/internals/inputs.ipynb #e1e6b8c8
 class CachedInputs(Inputs):
     "What `live` gives, computed once and read back from the cache."
 
@@ -214,6 +214,13 @@ class CachedInputs(Inputs):
     def _view(self, index: int, number: int) -> CachedView:
         name = f"{self.live.augment}{number}" if number else "plain"
         return CachedView(f"{self._digests[index]}:{name}", index, number, self._digests[index])
+
+    def _number(self, augmentation: Augmentation, seed: int) -> int:
+        "The strong view is any. The weak one is the first that differs from it, so the plain one where it can be."
+        strong = seed % self.views
+        if augmentation == "strong":
+            return strong
+        return 1 if strong == 0 and self.views > 1 else 0
 
     def _needed(self, indices: Iterable[int], training: bool) -> list[CachedView]:
         digests = {int(index): digest(self.live.paths[index]) for index in indices}
@@ -244,6 +251,8 @@ class CachedInputs(Inputs):
             self.cache.refresh()
 
     def read(self, indices: Array, augmentation: Augmentation = "none", seeds: Sequence[int] = ()) -> Tensor:
-        numbers = [seed % self.views for seed in seeds] if augmentation == "strong" else [0] * len(indices)
+        numbers = [0] * len(indices)
+        if augmentation != "none":
+            numbers = [self._number(augmentation, seed) for seed in seeds]
         keys = [self._view(index, number).key for index, number in zip(indices, numbers, strict=True)]
         return self.hardware.put(self.cache.get(keys))
