@@ -39,5 +39,7 @@ def peek(method: str, seed: int) -> None:
 
 
 if __name__ == "__main__":
-    for name, number in (text.split(":") for text in sys.argv[1:] or [f"{m}:{s}" for m, s in PAPER_RUNS]):
+    for name, number in (
+        text.split(":") for text in sys.argv[1:] or [f"{m}:{s}" for m, s in PAPER_RUNS if m == "pa-gzsl"]
+    ):
         peek(name, int(number))

@@ -31,7 +31,7 @@ def show_maps(images: Sequence[Path], rows: Mapping[str, Tensor]) -> None:
         picture = plt.imread(path)
         axes[0, column].imshow(picture)
         for ax, maps in zip(axes[1:, column], rows.values()):
-            shade = torch.nn.functional.pad(0.9 * (1 - maps[column].detach()[..., None]), (3, 0))  # black, with alpha
+            shade = torch.nn.functional.pad(0.75 * (1 - maps[column].detach()[..., None]), (3, 0))  # black, with alpha
             ax.imshow(picture, extent=(0, 1, 0, 1))
             ax.imshow(shade, extent=(0, 1, 0, 1))
     for ax, name in zip(axes[:, 0], ["image", *rows]):

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['class_contrast_loss', 'centred', 'CosineClassifier', 'WithAttributeMaps', 'HDAFL']
 
-# %% ../../nbs/11_contrastive_losses.ipynb #519b66e9
+# %% ../../nbs/11_contrastive_losses.ipynb #f56e75f0
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn

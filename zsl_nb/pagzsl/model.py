@@ -54,7 +54,7 @@ def consistency_loss(student: Tensor, teacher: Tensor) -> Tensor:
     "Eq. 10, from two sets of scores (B, S). No gradient reaches the teacher's."
     return F.mse_loss(student.softmax(1), teacher.detach().softmax(1))
 
-# %% ../../nbs/09_ema_consistency.ipynb #7f0c501e
+# %% ../../nbs/09_ema_consistency.ipynb #6b5a8b4e
 class GatedBilinear(Regularised):
     "Eq. 1-5: the bilinear classifier, on CBAM's pooled feature."
 
@@ -64,26 +64,27 @@ class GatedBilinear(Regularised):
         self.w = nn.Linear(shape.channels, classes.seen.shape[1], bias=False)
         nn.init.zeros_(self.w.weight)
 
-    def embed_classes(self, vectors: Tensor) -> tuple[Tensor, ...]:
-        return (self.perturbed(self.weighted(vectors)),)
+    def pooled(self, f: Tensor) -> Tensor:
+        "g (B, C)."
+        return self.cbam.pooled(f) if self.cbam else average(f)
 
-    def scores(self, f: Tensor, vectors: Tensor) -> Tensor:
-        (d,) = self.class_embeddings(vectors)
-        g = self.cbam.pooled(f) if self.cbam else average(f)
-        g = F.dropout(g, self.options.dropout, self.training)
+    def score_pooled(self, g: Tensor, d: Tensor) -> Tensor:
         scores: Tensor = dot(self.w(g), d) / self.options.temperature
         return scores
 
-    def noiseless_scores(self, f: Tensor) -> Tensor:
-        "The seen classes' scores during training, without dropout or jitter."
-        scores = self.eval().scores(f, self.seen)
-        self.train()
-        return scores
+    def scores(self, f: Tensor, vectors: Tensor) -> Tensor:
+        return self.score_pooled(self.pooled(f), self.weighted(vectors))
+
+    def classification_loss(self, g: Tensor, labels: Tensor) -> Tensor:
+        "Eq. 6, with our regularisers."
+        d = self.perturbed(self.weighted(self.seen))
+        g = F.dropout(g, self.options.dropout, self.training)
+        return F.cross_entropy(self.score_pooled(g, d), labels, label_smoothing=self.options.smoothing)
 
     def spatial_map(self, f: Tensor) -> Tensor | None:
         return self.cbam.gates(f)[1] if self.cbam else None
 
-# %% ../../nbs/09_ema_consistency.ipynb #0fc6daca
+# %% ../../nbs/09_ema_consistency.ipynb #f91d828f
 class PAGZSL(GatedBilinear):
     "Attribute prototypes, CBAM and an EMA teacher around a bilinear classifier."
 
@@ -101,16 +102,16 @@ class PAGZSL(GatedBilinear):
         return maps
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
-        scores = self.scores(batch.features, self.seen)
-        losses = {"cls": F.cross_entropy(scores, batch.labels, label_smoothing=self.options.smoothing)}
+        g = self.pooled(batch.features)
+        d = self.weighted(self.seen)
+        losses = {"cls": self.classification_loss(g, batch.labels)}
         if self.teacher is not None:
             tail, method = self.teacher.model
             target = batch.join(method.scores(tail(batch.views[0]), self.seen))
-            is_noisy = self.training and (self.options.jitter or self.options.dropout)
-            losses["con"] = consistency_loss(self.noiseless_scores(batch.features) if is_noisy else scores, target)
+            losses["con"] = consistency_loss(self.score_pooled(g, d), target)
         if self.options.reg:
-            targets = self.weighted(self.seen)[batch.labels]
-            losses["reg"] = regression_loss(self.attribute_maps(batch.features), targets, self.options.peak_scale)
+            maps = self.attribute_maps(batch.features)
+            losses["reg"] = regression_loss(maps, d[batch.labels], self.options.peak_scale)
         return losses
 
     def add_teacher(self, tail: Tail, steps: int) -> None:
