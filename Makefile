@@ -32,6 +32,7 @@ docs: .venv/dev  ## Build the site in _docs/ and README.md. Needs Quarto
 	rm -rf _proc
 	"$(BIN)/nbdev_docs"
 	"$(BIN)/nbdev_readme"
+	"$(BIN)/python" .ci/offline.py
 	@# The index links to its neighbours in nbs/, and the README lies one folder up.
 	sed -E 's#\]\(([0-9]{2}_|guides/|internals/|images/|results/)#](nbs/\1#g' README.md > README.tmp && mv README.tmp README.md
 	"$(BIN)/python" .ci/links.py

@@ -1,7 +1,6 @@
 project:
   type: website
   resources: ["fonts/*"]
-  post-render: offline.py
   render: ["*.ipynb", "guides/*.ipynb", "internals/*.ipynb"]
 
 format:
