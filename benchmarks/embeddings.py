@@ -17,7 +17,6 @@ from torch import Tensor
 
 from zsl_nb.effects import held_out_attribute_features
 from zsl_nb.files import to_csv, write_whole
-from zsl_nb.method import average
 from zsl_nb.metrics import Array
 from zsl_nb.trials import Trial
 
@@ -34,9 +33,9 @@ def some_of_each(labels: Array) -> Array:
 
 def class_features(trial: Trial) -> tuple[Tensor, Array]:
     """PA-GZSL's pooled features of the unseen images, and their classes."""
-    cbam: Any = trial.member.method.cbam
+    method: Any = trial.member.method
     images = trial.fold.test_unseen
-    return trial.apply(cbam.pooled if cbam else average, images), trial.fold.labels[images]
+    return trial.apply(method.pooled, images), trial.fold.labels[images]
 
 
 def attribute_features(trial: Trial) -> tuple[Tensor, Array]:
