@@ -10,12 +10,14 @@ from pathlib import Path
 
 import pandas as pd
 from memory import measured
+from recipes import DEPARTURES
 from results import RESULTS, RUNS, machine
 
 from zsl_nb.api import Run, load
 from zsl_nb.data.dataset import Dataset
 from zsl_nb.pointing import pointing_game
 from zsl_nb.results import Results
+from zsl_nb.studies import described, run_columns
 from zsl_nb.training.protocol import set_up
 
 FIGURES = "T1", "U", "S", "H", "H_oracle", "AUSUC", "calibration_error", "gamma", "epochs"
@@ -25,6 +27,7 @@ ROWS = [
     "closed-form:best:0",
     *(f"{method}:quick:{seed}" for method, seed in PAPER_RUNS),
     "eszsl:quick:0",
+    *(f"{method}:paper:0" for method in DEPARTURES),
 ]
 
 
@@ -54,18 +57,19 @@ def measure(method: str, preset: str, seed: int) -> None:
     out = run_folder(method, preset, seed)
     if (row := {"dataset": "cub-crops", "method": method, "preset": preset, "seed": seed}) in results:
         return
-    plan = set_up("cub-crops", {"method": method, "preset": preset})
+    departures = DEPARTURES[method] if preset == "paper" else {}
+    given = {"method": method, "preset": preset, "seed": seed, **departures}
+    plan = set_up("cub-crops", given)
     data = plan.data
     for encoder in plan.encoders:
         inputs = encoder.inputs(data, plan.hardware)
         inputs.prepare(data.trainval, training=True)
         inputs.prepare(data.test, training=False)
     fresh = not out.exists()
-    seconds, gigabytes = measured(
-        "train", data.name, f"--method={method}", f"--preset={preset}", f"--seed={seed}", f"--out={out}"
-    )
+    seconds, gigabytes = measured("train", data.name, f"--out={out}", *(f"--set={k}={v}" for k, v in given.items()))
     run = load(out)
-    row |= {name: run.config["settings"][name] for name in ("backbone", "size")}
+    row |= {name: run.config["settings"][name] for name in ("backbone", "size", "tune")}
+    row |= {"departures": described(departures), "val_H_by_epoch": run_columns(out)["val_H_by_epoch"]}
     row |= {name: run.metrics[name] for name in FIGURES}
     for name in ("T1", "H"):
         row[f"{name}_low"], row[f"{name}_high"] = run.metrics[f"{name}_interval"]
