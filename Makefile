@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test test-install lab export refresh docs bench bench-gpu results research studies
+.PHONY: demo test test-install lab export refresh docs bench bench-gpu results domains research studies
 
 demo: .venv/library  ## Train both methods on toy birds and draw their attribute maps
 	"$(BIN)/python" -m zsl_nb.demo
@@ -47,6 +47,9 @@ bench-gpu: .venv/library  ## Check a GPU against the CPU, and time fine-tuning o
 results: .venv/library  ## Train every method on cub-crops and write the main results
 	"$(BIN)/python" benchmarks/main_results.py
 
+domains: .venv/library  ## Score every method and track on the five domains under ZSL_DATA
+	"$(BIN)/python" benchmarks/domains.py
+
 research: .venv/library  ## Try each idea on the validation classes of cub-crops
 	"$(BIN)/python" benchmarks/research.py
 
@@ -55,7 +58,7 @@ studies: .venv/dev  ## Repeat both papers' experiments on cub-crops
 	"$(BIN)/python" benchmarks/sweeps.py
 	"$(BIN)/python" benchmarks/readings.py
 	"$(BIN)/python" benchmarks/ablations.py
-	"$(BIN)/python" benchmarks/domains.py
+	"$(BIN)/python" benchmarks/transfer.py
 	"$(BIN)/python" benchmarks/peeking.py
 	"$(BIN)/python" benchmarks/studies.py resnet50 --method eszsl
 	"$(BIN)/python" benchmarks/studies.py resnet50 --method closed-form

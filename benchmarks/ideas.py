@@ -38,7 +38,7 @@ LIGHT: dict[str, dict[str, Any]] = {
 Idea = Callable[[Dataset], Tensor]
 SMALL, BASE = (f"vit_{size}_patch14_dinov2.lvd142m" for size in ("small", "base"))
 FIXED: dict[str, Any] = {"patches": 0.3, "root": 1, "shrinkage": 1, "ridge": 0.1, "errors": 1}
-FIXED |= {"borrow": 0.1, "boost": 0.2}  # the default for 100 classes, without its cross-validation
+FIXED |= {"relevance": True, "borrow": 0.1, "boost": 0.2}  # the default for 100 classes, without its cross-validation
 USUAL: dict[str, Any] = FIXED | {"borrow": 0, "boost": 0}  # the model that ideas are tried on
 
 

@@ -57,7 +57,7 @@ def record_robustness(trial: Trial, variant: str, seed: int) -> None:
     gamma = trial.figures()["gamma"]
     place_in_class = pd.Series(fold.test).groupby(fold.labels[fold.test]).cumcount().to_numpy()
     images = fold.test[place_in_class < IMAGES_PER_CLASS]
-    clean = [encoder.pixels(path) for path in fold.paths(images)]
+    clean = [encoder.view(read_image(path)) for path in fold.paths(images)]
     for name, damage in DAMAGE.items():
         pixels = torch.from_numpy(np.stack([damage(image, number) for number, image in enumerate(clean)]))
         stored = (run_trunk(encoder.trunk, batch, hardware) for batch in chunks(pixels, 16))

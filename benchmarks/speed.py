@@ -266,7 +266,7 @@ def one_prediction(run: Run, paths: list[Path], more: pd.DataFrame) -> Row:
     table = pd.concat([run.classifier.table, more])
     trunk = run.predictor.member.encoder.trunk
     hardware = run.classifier.hardware
-    pixels = [batch for _, batch in run.predictor.request(paths).batches]
+    pixels = [inputs[0] for _, *inputs in run.predictor.request(paths).batches]
     bare, ours = in_turn(
         lambda: [run_trunk(trunk, x, hardware) for x in pixels],
         lambda: predict(run.predictor.with_table(table), paths),

@@ -53,8 +53,10 @@ website:
           - 15_predicting_a_mean.ipynb
           - 16_closed_form_model.ipynb
           - 17_what_worked.ipynb
-          - 18_your_own_method.ipynb
-          - 19_methods_compared.ipynb
+          - 18_class_names.ipynb
+          - 19_a_few_photographs.ipynb
+          - 20_your_own_method.ipynb
+          - 21_methods_compared.ipynb
       - section: Guides
         contents:
           - guides/your_own_images.ipynb

@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['Run', 'load', 'train', 'evaluate']
 
-# %% ../nbs/internals/api.ipynb #fb9594e0
+# %% ../nbs/internals/api.ipynb #01ca48ad
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from .adding import add
 from .data.dataset import Dataset
 from .data.images import Picture
 from .data.sources import NAMES, Source, load_data
@@ -24,7 +25,7 @@ from .predict import NewRows, Predictor, predict
 from .training.protocol import evaluate_run, run_protocol
 from .training.runs import open_run, read_config, read_metrics
 
-# %% ../nbs/internals/api.ipynb #9bc75a84
+# %% ../nbs/internals/api.ipynb #75063714
 class Run:
     "A finished run, read from its folder."
 
@@ -41,19 +42,38 @@ class Run:
         "Each loss and the validation figures, by stage and epoch."
         return pd.read_csv(self.folder / "history.csv")
 
-    def predict(self, images: Images | Array, classes: NewRows | None = None, top: int = 5) -> pd.DataFrame:
+    def predict(
+        self, images: Images | Array, classes: NewRows | None = None, top: int = 5, new_share: float | None = None
+    ) -> pd.DataFrame:
         """Rank the classes for each image.
 
         - `images`: a file, a folder, a PIL image, or a list of those; for a run on stored features, a matrix.
         - `classes`: a spreadsheet or a DataFrame of further classes, with the training table's columns.
         - `top`: how many classes to list for each image.
+        - `new_share`: the expected share of images from classes that have no photographs. By default every class is
+          equally likely.
 
         Returns a DataFrame with the columns `image`, `rank`, `class`, `probability` and `fits`. Files that couldn't be
         read are listed in its `attrs["unreadable"]`.
 
             run.predict("photos/", classes="more.csv", top=1)
         """
-        return predict(self.predictor.with_rows(classes), images, top)
+        return predict(self.predictor.with_rows(classes).expecting(new_share), images, top)
+
+    def add(self, out: str | Path, classes: NewRows | None = None, photos: str | Path | None = None) -> "Run":
+        """Save a copy of this run that knows more classes, or more photographs. Nothing is trained.
+
+        - `out`: the new run folder.
+        - `classes`: as for `predict`.
+        - `photos`: a folder with a folder of photographs for each class, old or new. A class needs no row.
+
+        Returns the new `Run`.
+
+            run = run.add("runs/birds-2", classes="more.csv", photos="new_photos/")
+        """
+        out = Path(out).expanduser()
+        add(self.trained, self.folder, out, classes, None if photos is None else Path(photos).expanduser())
+        return Run(out, str(self.classifier.hardware.device))
 
     def explain(self, image: str | Picture, classes: NewRows | None = None) -> Explanation:
         """Draw what was predicted for one image, and why. `classes` is as for `predict`.
@@ -65,16 +85,20 @@ class Run:
         return explain(self.predictor.with_rows(classes).classifier, self.predictor.encode_one(image))
 
     def load_data(self, data: Source) -> Dataset:
-        "A data set whose table, if it is a folder's, is read as the training table was."
+        """Read `data` for this run: a folder's table is read as the training table was. Returns a `Dataset`.
+
+        data = run.load_data("new_season/")
+        """
         is_own_folder = not isinstance(data, Dataset) and Path(data).expanduser().resolve() == Path(self.config["data"])
         origin = self.trained.config["table"] if is_own_folder else {}
         return load_data(data, self.predictor.member.encoder.needs_images, like=self.predictor.sheet, **origin)
 
     def __repr__(self) -> str:
         figures = [f"{name} {self.metrics[name]:.1f}" for name in ("T1", "U", "S", "H") if name in self.metrics]
-        return f"Run({', '.join([self.trained.settings.protocol.method, *figures])}, split: {self.metrics['split']})"
+        methods = " and ".join(dict.fromkeys(member["method"] for member in self.trained.config["members"]))
+        return f"Run({', '.join([methods, *figures])}, split: {self.metrics['split']})"
 
-# %% ../nbs/internals/api.ipynb #6891f5bd
+# %% ../nbs/internals/api.ipynb #c0af5b23
 def load(folder: str | Path, device: str | None = None) -> Run:
     """Open the finished run in `folder`, which may have been moved or come from an earlier release.
 
@@ -98,7 +122,7 @@ def train(
     - `out`: the run folder. It must be new, or empty, or hold this same run, which is then resumed.
     - `watch`: is called after each epoch with the current stage's history, a list of dictionaries.
     - `features`: stored features to use in place of the images, as for `with_features`.
-    - `**settings`: such as `method`, `preset` and `epochs`; and for a folder, the keywords of `check`.
+    - `**settings`: such as `method`, `preset`, `use` and `epochs`; and for a folder, the keywords of `check`.
 
     Returns the `Run`, as read back from `out`.
 

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['app', 'Data', 'Folder', 'Device', 'Features', 'Table', 'ClassColumn', 'Ignore', 'SheetName', 'More', 'check', 'train',
-           'evaluate', 'predict', 'explain', 'cache', 'main']
+           'evaluate', 'predict', 'add', 'explain', 'cache', 'main']
 
 # %% ../nbs/internals/command_line.ipynb #36df359a
 import json
@@ -18,7 +18,7 @@ import typer
 
 import zsl_nb as zsl
 
-# %% ../nbs/internals/command_line.ipynb #b4e1cd26
+# %% ../nbs/internals/command_line.ipynb #ab4ac3dc
 app = typer.Typer(
     help="Generalized zero-shot image recognition.",
     no_args_is_help=True,
@@ -27,7 +27,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-_DATA_HELP = "toy, cub, cub-crops, awa2, sun, or a folder with attributes.csv and images/."
+_DATA_HELP = "toy, cub, cub-crops, awa2, sun, or a folder with images/ and perhaps attributes.csv."
+_SHARE_HELP = "The expected share of images from classes with no photographs. Default: all classes equally likely."
 Data = Annotated[str, typer.Argument(help=_DATA_HELP)]
 Folder = Annotated[Path, typer.Argument(help="A run folder.")]
 Device = Annotated[str | None, typer.Option(help="cpu, cuda, cuda:N or mps. Default: a GPU if there is one.")]
@@ -79,13 +80,14 @@ def check(
 
         raise zsl.ZslError(listing(found["problems"], 50, "\n"))
 
-# %% ../nbs/internals/command_line.ipynb #9539b11a
+# %% ../nbs/internals/command_line.ipynb #ba1ea3fa
 @app.command()
 def train(
     data: Data,
     out: Annotated[Path, typer.Option(help="The run folder: new, empty, or holding this same run.")],
     method: Annotated[str | None, _setting("closed-form (the default), hdafl, pa-gzsl or eszsl.", "NAME")] = None,
     preset: Annotated[str | None, _setting("quick (the default), best, or paper, which wants a GPU.", "NAME")] = None,
+    use: Annotated[str | None, _setting("attributes, names or attributes,names. Your images get both.", "WHAT")] = None,
     backbone: Annotated[str | None, _setting("A timm model.", "NAME")] = None,
     size: Annotated[str | None, _setting("The side of the input.", "PX")] = None,
     tune: Annotated[str | None, _setting("How many final blocks of the backbone train.", "N|all")] = None,
@@ -101,9 +103,8 @@ def train(
     changes: Annotated[list[str] | None, typer.Option("--set", help="Any other setting.", metavar="KEY=VALUE")] = None,
 ) -> None:
     "Calibrate on validation classes, train, and score the test set once. Run it again to resume."
-    flags = dict(
-        method=method, preset=preset, backbone=backbone, size=size, tune=tune, epochs=epochs, seed=seed, gamma=gamma
-    )
+    flags = dict(method=method, preset=preset, use=use, backbone=backbone, size=size, tune=tune)
+    flags |= dict(epochs=epochs, seed=seed, gamma=gamma)
     settings = {name: value for name, value in flags.items() if value is not None}
     for change in changes or []:
         name, equals, value = map(str.strip, change.partition("="))
@@ -129,7 +130,7 @@ def evaluate(
     "Score a run on a test set."
     _print_json(zsl.evaluate(run, data, device, features))
 
-# %% ../nbs/internals/command_line.ipynb #930d832e
+# %% ../nbs/internals/command_line.ipynb #c18cbb2b
 @app.command()
 def predict(
     run: Folder,
@@ -137,13 +138,14 @@ def predict(
     classes: More = None,
     top: Annotated[int, typer.Option(help="Classes to list for each image.")] = 5,
     fits: Annotated[bool, typer.Option(help="The column that is False if an image fits no class.")] = True,
+    new_share: Annotated[float | None, _setting(_SHARE_HELP, "P")] = None,
     device: Device = None,
 ) -> None:
     "Rank the classes for each image, as CSV."
     from zsl_nb.files import to_csv
     from zsl_nb.messages import listing, say
 
-    result = zsl.load(run, device).predict(images, classes, top)
+    result = zsl.load(run, device).predict(images, classes, top, new_share)
     _print(to_csv(result if fits else result.drop(columns="fits")))
     foreign = list(result.image[~result.fits].unique())
     if foreign:
@@ -151,7 +153,19 @@ def predict(
     if result.attrs["unreadable"]:
         raise typer.Exit(2)
 
-# %% ../nbs/internals/command_line.ipynb #f0335fcb
+# %% ../nbs/internals/command_line.ipynb #d540a997
+@app.command()
+def add(
+    run: Folder,
+    out: Annotated[Path, typer.Option(help="The new run folder.")],
+    classes: More = None,
+    photos: Annotated[Path | None, typer.Option(help="A folder with a folder of photographs for each class.")] = None,
+    device: Device = None,
+) -> None:
+    "Save a copy of a run that knows more classes, or more photographs. Nothing is trained."
+    _print_json(zsl.load(run, device).add(out, classes, photos).config["added"])
+
+
 @app.command()
 def explain(
     run: Folder,

@@ -116,7 +116,7 @@ def editor(run: Run, picker: Picker) -> Any:
     controls = [picker.menu, picker.upload, widgets.HBox([name, attribute]), widgets.HBox([level, reset])]
     return panel(controls, lambda: views.edit_view(run, picker.encoded(), table), also=(edits,))
 
-# %% ../nbs/guides/explorer.ipynb #f412e50f
+# %% ../nbs/guides/explorer.ipynb #88466b9e
 def _test_tabs(run: Run, result: views.Outcome) -> dict[str, Any]:
     low, high = np.quantile(np.r_[result.choice.margin, result.gamma], [0, 1])
     gamma = widgets.FloatSlider(
@@ -135,6 +135,8 @@ def explore(run: Run, data: Source | None = None) -> Any:
     "The explorer for `run`. With the run's `data` it offers images, and with a test set, gamma and the mistakes."
     dataset = None if data is None else run.load_data(data)
     names = run.predictor.member.transform.names
+    if not names:
+        raise ZslError("The explorer shows attributes, and this run reads only names. Use `run.explain` on an image.")
     picker = Picker(run, dataset)
     name = widgets.Dropdown(options=list(run.classifier.table.index), description="Class")
     listed, mapped = (widgets.Dropdown(options=names, description="Attribute") for _ in range(2))

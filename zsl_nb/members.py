@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['IMAGES_PER_CENTROID', 'Member', 'Recipe', 'Scorer', 'centroid_examples', 'class_centroids', 'centroid_similarity']
 
-# %% ../nbs/internals/members.ipynb #97144e5b
-from collections.abc import Callable, Sequence
+# %% ../nbs/internals/members.ipynb #7ca7c428
+import copy
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,7 +17,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from .data.attributes import AttributeTransform, describe
+from .data.attributes import Transform, describe
 from .descent.loop import Training, descend
 from .examples import Examples
 from .features.encoders import Encoder
@@ -25,17 +26,23 @@ from .hardware import seeded
 from .method import Method, dot
 from .metrics import Array
 
-# %% ../nbs/internals/members.ipynb #5c04d7f7
+# %% ../nbs/internals/members.ipynb #a60a9bfc
 class Member(nn.Module):
     "Everything that one method learns from the seen classes."
 
-    def __init__(self, encoder: Encoder, transform: AttributeTransform, method: Method, explainer: Any = None) -> None:
+    def __init__(self, encoder: Encoder, transform: Transform, method: Method, explainer: Any = None) -> None:
         super().__init__()
         self.encoder = encoder
         self.transform = transform
         self.method = method
         self.explainer = explainer
         self.tail = encoder.new_tail()
+
+    def described(self, descriptions: Mapping[str, str]) -> "Member":
+        "The same member, knowing these further `descriptions` by class name."
+        member = copy.copy(self)
+        member.transform = self.transform.described(descriptions)
+        return member
 
     def examples(self, inputs: Inputs, indices: Array, labels: Array) -> Examples:
         "The images at `indices`, as this member's tail sees them."
@@ -61,7 +68,7 @@ class Member(nn.Module):
         maps: Tensor | None = (self.explainer or self.method).attribute_maps(f)
         return maps
 
-# %% ../nbs/internals/members.ipynb #fe58a12c
+# %% ../nbs/internals/members.ipynb #f4578717
 @dataclass(frozen=True)
 class Recipe:
     "How to build a member."
@@ -69,10 +76,10 @@ class Recipe:
     kind: type[Method]
     options: Any
     encoder: Encoder
-    fit_transform: Callable[[pd.DataFrame], AttributeTransform]  # from the seen classes' rows
+    fit_transform: Callable[[pd.DataFrame], Transform]  # from the seen classes' rows
     seed: int = 0
 
-    def build(self, table: pd.DataFrame, is_seen: Array, transform: AttributeTransform | None = None) -> Member:
+    def build(self, table: pd.DataFrame, is_seen: Array, transform: Transform | None = None) -> Member:
         "A member that has not been fitted. Without a `transform`, one is made from the seen rows of `table`."
         transform = transform or self.fit_transform(table[is_seen])
         classes = describe(transform, table, is_seen)
@@ -105,12 +112,14 @@ class Scorer(nn.Module):
         finally:
             self.method.fixed_classes = None
 
-# %% ../nbs/internals/members.ipynb #bdc10361
+# %% ../nbs/internals/members.ipynb #7a2f0aa5
 IMAGES_PER_CENTROID = 5
 
 
-def centroid_examples(examples: Examples) -> Examples:
-    "The first few examples of each class."
+def centroid_examples(examples: Examples, every: bool = False) -> Examples:
+    "The first few examples of each class, or `every` one."
+    if every:
+        return examples
     place_in_class = pd.Series(examples.labels.numpy()).groupby(examples.labels.numpy()).cumcount()
     return examples.subset(np.flatnonzero(place_in_class < IMAGES_PER_CENTROID))
 

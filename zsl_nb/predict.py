@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['NewRows', 'Encoded', 'Predictor', 'rank', 'predict']
 
-# %% ../nbs/internals/predict.ipynb #197a83e1
+# %% ../nbs/internals/predict.ipynb #2f9c1d7b
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -17,14 +17,14 @@ from torch import Tensor
 
 from .classifier import Classifier
 from .data.attributes import Column
-from .data.images import Picture
+from .data.images import Picture, read_image
 from .data.spreadsheets import Reading, Sheet, read_sheet
 from .features.encoders import Images, Request, named_pictures
 from .members import Member
 from .messages import ZslError, listing, progress, say
 from .metrics import Array
 
-# %% ../nbs/internals/predict.ipynb #e8ec489c
+# %% ../nbs/internals/predict.ipynb #ce5b085d
 NewRows: TypeAlias = str | Path | pd.DataFrame
 
 
@@ -32,10 +32,10 @@ class Encoded(NamedTuple):
     "Some inputs as the classifier saw them."
 
     names: list[str]
-    inputs: Tensor  # pixels (B, S, S, 3), or stored features (B, C)
+    inputs: Tensor  # the first member's pixels (B, S, S, 3), or stored features (B, C)
     maps: list[Tensor]  # (B, H, W, C) for each member
 
-# %% ../nbs/internals/predict.ipynb #8e6c6b63
+# %% ../nbs/internals/predict.ipynb #9e8cb9a4
 @dataclass(frozen=True)
 class Predictor:
     "A classifier, and what is needed to read a user's images and new rows for it."
@@ -61,22 +61,31 @@ class Predictor:
         "A predictor for this one's classes and a user's further rows."
         if more is None:
             return self
-        return replace(self, classifier=self.classifier.with_rows(read_sheet(more, Reading(like=self.sheet)).table))
+        sheet = read_sheet(more, Reading(like=self.sheet, names_suffice="names" in self.classifier.use))
+        return replace(self, classifier=self.classifier.with_rows(sheet.table, sheet.descriptions))
+
+    def expecting(self, new_share: float | None) -> "Predictor":
+        "A predictor for images of which this share is of classes without photographs."
+        return replace(self, classifier=self.classifier.expecting(new_share))
 
     def request(self, images: Images | Array) -> Request:
-        return self.member.encoder.request(images, self.classifier.hardware.device)
+        first, *others = (member.encoder for member in self.classifier.members)
+        return first.request(images, self.classifier.hardware.device, others)
 
     @torch.no_grad()
-    def encode(self, names: list[str], inputs: Tensor) -> Encoded:
+    def encode(self, names: list[str], *inputs: Tensor) -> Encoded:
         "The feature maps of one batch of a request."
-        return Encoded(names, inputs, self.classifier.feature_maps(inputs))
+        return Encoded(names, inputs[0], self.classifier.feature_maps(inputs))
 
     def encode_one(self, image: str | Picture) -> Encoded:
         "The feature maps of a single image."
         (name, picture), *others = named_pictures(image)
         if others:
             raise ZslError(f"This takes one image, and {image} holds {1 + len(others)}.")
-        return self.encode([name], torch.tensor(self.member.encoder.pixels(picture))[None])
+        decoded = read_image(picture)
+        return self.encode(
+            [name], *(torch.tensor(member.encoder.view(decoded))[None] for member in self.classifier.members)
+        )
 
 # %% ../nbs/internals/predict.ipynb #cd94d000
 @torch.no_grad()
@@ -94,7 +103,7 @@ def rank(classifier: Classifier, encoded: Encoded, top: int) -> pd.DataFrame:
     }
     return pd.DataFrame(columns)
 
-# %% ../nbs/internals/predict.ipynb #dc2a04ee
+# %% ../nbs/internals/predict.ipynb #9c128b9c
 def predict(predictor: Predictor, images: Images | Array, top: int = 5) -> pd.DataFrame:
     "A row for each image and rank. Files that can't be read are reported, and listed in `attrs['unreadable']`."
     if not isinstance(top, int | np.integer) or top < 1:
@@ -102,8 +111,8 @@ def predict(predictor: Predictor, images: Images | Array, top: int = 5) -> pd.Da
     total, batches, faults = predictor.request(images)
     ranked = []
     with progress("Predicting", total, "image", delay=2) as bar:
-        for names, inputs in batches:
-            ranked.append(rank(predictor.classifier, predictor.encode(names, inputs), top))
+        for names, *inputs in batches:
+            ranked.append(rank(predictor.classifier, predictor.encode(names, *inputs), top))
             bar.update(len(names))
     trouble = f"Can't read {len(faults)} of {total} images:\n  " + listing(faults, 50, "\n  ")
     if not ranked:

@@ -19,7 +19,7 @@ def kernel(a: Tensor, b: Tensor, relevance: Tensor) -> Tensor:
     cosine = F.normalize(a * relevance, dim=1) @ F.normalize(b * relevance, dim=1).T
     return 1 + cosine + (cosine - 1).exp()
 
-# %% ../../nbs/15_predicting_a_mean.ipynb #097bfef7
+# %% ../../nbs/15_predicting_a_mean.ipynb #3805f848
 class Regression(NamedTuple):
     "A fitted kernel ridge regression."
 
@@ -27,8 +27,8 @@ class Regression(NamedTuple):
     errors: Tensor  # (S, C): what each class's mean differs by from its prediction by the others
 
 
-def regress(similarity: Tensor, means: Tensor, ridge: float) -> Regression:
-    "Regress `means` (S, C) on classes with this `similarity` (S, S)."
+def regress(similarity: Tensor, means: Tensor, ridge: float | Tensor) -> Regression:
+    "Regress `means` (S, C) on classes with this `similarity` (S, S). Each class may have its own `ridge`."
     inverse = torch.cholesky_inverse(torch.linalg.cholesky(similarity + ridge * torch.eye(len(means))))
     dual = inverse @ means
     return Regression(dual, dual / inverse.diagonal()[:, None])

@@ -4,10 +4,11 @@
 
 # %% auto #0
 __all__ = ['MAX_AXIS_IMAGES', 'NEIGHBOURS', 'NEIGHBOUR_SHARPNESS', 'CLASS_BLOCK', 'SCORE_SCALE', 'MAX_BOOST_RATIO',
-           'ERROR_WEIGHT', 'CLOSED_FORM_PRESETS', 'shrunk', 'whitening', 'principal_axes', 'lenders', 'ClassMetrics',
-           'class_metrics', 'class_cosine', 'ClosedFormOptions', 'sized_candidates', 'PrototypeExplainer', 'ClosedForm']
+           'ERROR_WEIGHT', 'MAX_RELEVANCE_RATIO', 'CLOSED_FORM_PRESETS', 'shrunk', 'whitening', 'principal_axes',
+           'lenders', 'ClassMetrics', 'class_metrics', 'class_cosine', 'ClosedFormOptions', 'usual_shrinkage',
+           'sized_candidates', 'capped', 'scarcity', 'PrototypeExplainer', 'ClosedForm']
 
-# %% ../../nbs/16_closed_form_model.ipynb #ab0aff53
+# %% ../../nbs/16_closed_form_model.ipynb #6f10af4a
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -22,7 +23,7 @@ from ..data.attributes import Classes
 from ..descent.loop import Objective
 from ..features.backbone import Shape
 from ..method import Batch, Presets
-from ..options import option, when
+from ..options import Condition, option
 from ..pagzsl.prototypes import Prototypes, regression_loss
 
 # %% ../../nbs/16_closed_form_model.ipynb #2eca699b
@@ -95,10 +96,12 @@ def class_cosine(x: Tensor, metrics: ClassMetrics, directions: Tensor) -> Tensor
     lengths = (x.square().sum(1) - discounts).clamp(min=1e-12).sqrt()
     return x @ metrics.template.T / lengths.T
 
-# %% ../../nbs/16_closed_form_model.ipynb #34561f90
+# %% ../../nbs/16_closed_form_model.ipynb #96ca7b16
 SCORE_SCALE = 40  # puts a cosine on about the scale of log-probabilities
 MAX_BOOST_RATIO = 4  # a mean at the very centre would otherwise be boosted without limit
 ERROR_WEIGHT = 0.55  # of a borrowed error beside a borrowed axis; chosen on CUB's validation classes
+MAX_RELEVANCE_RATIO = 4  # to the median, either way, so that no one attribute decides every similarity
+_MAY_BE_RELEVANT = Condition("relevance=true or none", lambda settings: settings["relevance"] is not False)
 
 
 @dataclass(frozen=True)
@@ -112,23 +115,39 @@ class ClosedFormOptions:
     errors: float | None = option(None, "Weight of the regression's errors in the shared covariance", high=100)
     borrow: float | None = option(None, "Weight of its neighbours' directions in a class's own covariance", high=100)
     boost: float | None = option(None, "Exponent of the boost for classes near the overall mean", high=2)
-    relevance: bool = option(True, "Whether each attribute's weight in the kernel is learned")
-    doubt: float = option(0.2, "The penalty that holds those weights at 1", 0.01, 1e3, when("relevance", True))
+    relevance: bool | None = option(None, "Whether each attribute's weight in the kernel is learned")
+    doubt: float = option(0.2, "The penalty that holds those weights at 1", 0.01, 1e3, _MAY_BE_RELEVANT)
 
-# %% ../../nbs/16_closed_form_model.ipynb #4f05d7b8
+# %% ../../nbs/16_closed_form_model.ipynb #10d76e5a
+def usual_shrinkage(images: int, width: int) -> float:
+    "The shrinkage for so many `images` of this `width`: 1 from four images a feature up, and at most 10."
+    return float(np.clip(4 * width / images, 1, 10))
+
+
 def sized_candidates(classes: int, images: int, width: int) -> dict[str, tuple[float, ...]]:
     "The values to try for each option, the usual one first."
     strength = float(np.interp(classes, [20, 100], [0, 1]))
-    shrinkage = float(np.clip(4 * width / images, 1, 10))  # 1 from four images a feature up
+    shrinkage = usual_shrinkage(images, width)
     return {
         "patches": (0.3, 1),
         "root": (1, 0.5),
         "shrinkage": (shrinkage, 0.3 * shrinkage, 3 * shrinkage),
-        "ridge": (0.1, 0.03, 0.3),
         "errors": (strength,),
-        "borrow": (0.1 * strength,),
-        "boost": (0.2 * strength,),
+        "relevance": (False, True),
+        "ridge": (0.1, 0.03, 0.3),
+        "borrow": (0, 0.1 * strength),
+        "boost": (0, 0.2 * strength),
     }
+
+# %% ../../nbs/16_closed_form_model.ipynb #1a593a22
+def capped(relevance: Tensor) -> Tensor:
+    "The relevances, held within a fixed ratio of their median."
+    return relevance.clamp(relevance.median() / MAX_RELEVANCE_RATIO, relevance.median() * MAX_RELEVANCE_RATIO)
+
+
+def scarcity(counts: Tensor) -> Tensor:
+    "The factor on each class's ridge: 1, unless it has under half the usual number of photographs."
+    return (counts.median() / 2 / counts).clamp(min=1)
 
 # %% ../../nbs/16_closed_form_model.ipynb #2e652354
 class PrototypeExplainer(Objective):
@@ -148,26 +167,28 @@ class PrototypeExplainer(Objective):
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         return {"reg": regression_loss(self.attribute_maps(batch.features), self.seen[batch.labels], self.PEAK_SCALE)}
 
-# %% ../../nbs/16_closed_form_model.ipynb #40040ab0
+# %% ../../nbs/16_closed_form_model.ipynb #0f322d42
 # fmt: off
 CLOSED_FORM_PRESETS: Presets = {
-    "quick": dict(last_mlp=False, adapter=False, views=1, fold="all", epochs=5, lr=3e-3, weight_decay=1e-4),
+    "quick": dict(
+        last_mlp=False, adapter=False, views=1, fold="all", photographs=True, epochs=5, lr=3e-3, weight_decay=1e-4),
     "quick/toy": dict(
         backbone="resnet18.a1_in1k", size=128, skip=2,
-        last_mlp=False, adapter=False, views=1, fold="all", epochs=6, lr=0.01, weight_decay=1e-4),
+        last_mlp=False, adapter=False, views=1, fold="all", photographs=True, epochs=6, lr=0.01, weight_decay=1e-4),
     "best": dict(
         partner="vit_base_patch14_dinov2.lvd142m", partner_skip=1,
-        last_mlp=False, adapter=False, views=1, fold="all", epochs=5, lr=3e-3, weight_decay=1e-4),
+        last_mlp=False, adapter=False, views=1, fold="all", photographs=True, epochs=5, lr=3e-3, weight_decay=1e-4),
 }
 # fmt: on
 
-# %% ../../nbs/16_closed_form_model.ipynb #4a5bd7b0
+# %% ../../nbs/16_closed_form_model.ipynb #2eefbe9f
 class ClosedForm(Solved):
     "The cosine between an image and each class's predicted mean, after whitening."
 
     Options = ClosedFormOptions
     Explainer = PrototypeExplainer
     presets = CLOSED_FORM_PRESETS
+    EXTRAS = "relevance", "borrow", "boost"
 
     def __init__(self, shape: Shape, classes: Classes, options: Any) -> None:
         super().__init__(shape, classes, options)
@@ -199,13 +220,13 @@ class ClosedForm(Solved):
         self.root[:] = o.root
         self.boost[:] = o.boost
         self.scale[: self.shape.local] = o.patches
-        _, means, within = sample.moments(self.prepared, key=(o.root, o.patches))
+        counts, means, within = sample.moments(self.prepared, key=(o.root, o.patches))
         self.mean[:] = means.mean(0)
         means = means - self.mean
         within = shrunk(within, o.shrinkage)
         if o.relevance:
-            self.relevance[:] = learn_relevance(vectors, means @ whitening(within), o.ridge, o.doubt)
-        dual, errors = regress(kernel(vectors, vectors, self.relevance), means, o.ridge)
+            self.relevance[:] = capped(learn_relevance(vectors, means @ whitening(within), o.ridge, o.doubt))
+        dual, errors = regress(kernel(vectors, vectors, self.relevance), means, o.ridge * scarcity(counts))
         self.whiten[:] = whitening(within + o.errors * errors.T @ errors / len(errors))
         self.dual[:] = dual.float() @ self.whiten
         self.seen_means[:] = means.float() @ self.whiten

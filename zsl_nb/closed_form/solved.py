@@ -69,13 +69,14 @@ SOLVED_PRESETS: Presets = {
 }
 # fmt: on
 
-# %% ../../nbs/internals/solved.ipynb #703410b4
+# %% ../../nbs/internals/solved.ipynb #9ecef812
 class Solved(Method):
     "A method whose scores come from a linear system over pooled features."
 
     Schedule = None
     presets = SOLVED_PRESETS
     CANDIDATES: ClassVar[dict[str, tuple[float, ...]]] = {}
+    EXTRAS: ClassVar[tuple[str, ...]] = ()  # options that start switched off, and need only some gain to be used
 
     def __init__(self, shape: Shape, classes: Classes, options: Any) -> None:
         if len(classes.seen) > MAX_SEEN:
@@ -158,7 +159,7 @@ def cross_validator(method: Solved, x: Tensor, labels: Tensor) -> Callable[[Any]
 
     return cv_score
 
-# %% ../../nbs/internals/solved.ipynb #0d5e6c5f
+# %% ../../nbs/internals/solved.ipynb #f8ef28b6
 MIN_CV_CLASSES = 12  # with fewer, a third is too few to judge by, and the usual values stand
 MAX_CV_IMAGES = 10_000
 MIN_CV_GAIN = 0.01
@@ -175,6 +176,6 @@ def cross_validated_options(method: Solved, x: Tensor, labels: Tensor) -> Any:
     cv_score = cross_validator(method, x[used], labels[used])
     for name, values in free.items():
         leader = max((replace(best, **{name: value}) for value in values), key=cv_score)
-        if cv_score(leader) > cv_score(best) + MIN_CV_GAIN:
+        if cv_score(leader) > cv_score(best) + (0 if name in method.EXTRAS else MIN_CV_GAIN):
             best = leader
     return best

@@ -4,14 +4,14 @@
 
 # %% auto #0
 __all__ = ['MAX_CLASSES', 'MAX_ATTRIBUTES', 'MAX_VALUES', 'LOWEST', 'HIGHEST', 'check_size', 'check_table', 'duplicate_rows',
-           'Column', 'name_key', 'respelled', 'AttributeTransform', 'Classes', 'describe']
+           'Column', 'name_key', 'respelled', 'Transform', 'AttributeTransform', 'Classes', 'describe']
 
-# %% ../../nbs/internals/class_vectors.ipynb #d108dc71
+# %% ../../nbs/internals/class_vectors.ipynb #dadf9fa5
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 import pandas as pd
@@ -22,7 +22,7 @@ from torch import Tensor
 from ..messages import ZslError, listing
 from ..metrics import Array
 
-# %% ../../nbs/internals/class_vectors.ipynb #e0fd730f
+# %% ../../nbs/internals/class_vectors.ipynb #5a3cac98
 MAX_CLASSES = 50_000
 MAX_ATTRIBUTES = 5_000
 MAX_VALUES = 40_000_000
@@ -50,12 +50,15 @@ def check_table(table: pd.DataFrame) -> None:
         row, column = np.argwhere(np.isinf(values))[0]
         raise ZslError(f"Class '{table.index[row]}' has an infinite value for '{table.columns[column]}'.")
     empty = table.index[np.isnan(values).all(1)]
-    if len(empty):
+    if len(empty) and len(table.columns):
         raise ZslError(f"Every attribute is blank for: {listing(list(empty))}. Describe or remove these rows.")
 
 
 def duplicate_rows(table: pd.DataFrame) -> list[list[str]]:
     "The groups of classes whose rows agree to about seven digits, which no method could tell apart."
+    table = table.dropna(how="all")
+    if table.empty:
+        return []
     hashes = pd.util.hash_pandas_object(table.astype(np.float32) + np.float32(0), index=False)  # -0 becomes 0
     return [names for names in table.index.to_series().groupby(hashes).agg(list) if len(names) > 1]
 
@@ -77,19 +80,33 @@ def respelled(names: Iterable[str], known: Iterable[str]) -> list[str]:
     spelling = {name_key(name): name for name in known}
     return [spelling.get(name_key(name), name) for name in names]
 
-# %% ../../nbs/internals/class_vectors.ipynb #4663fd9f
+# %% ../../nbs/internals/class_vectors.ipynb #cc71d08f
 LOWEST = -1  # of a scaled value, where the seen classes span 0 to 1
 HIGHEST = 2
 
 
-def _column_weights(rows: pd.DataFrame) -> "pd.Series[float]":
-    "In a table of graded values, the share of classes above each column's minimum. Otherwise 1."
-    is_graded = rows.nunique() > 2
-    if is_graded.mean() <= 0.5:
-        return pd.Series(1.0, rows.columns)
-    return (rows > rows.min()).sum() / rows.count()
+class Transform(Protocol):
+    "What turns a table's rows into one member's class vectors."
 
-# %% ../../nbs/internals/class_vectors.ipynb #6f70a9d2
+    source: ClassVar[str]  # what it reads of a class: attributes or names
+
+    @property
+    def names(self) -> list[str]:
+        "The columns that it reads."
+
+    def scaled(self, rows: pd.DataFrame) -> Array: ...
+
+    def vectors(self, rows: pd.DataFrame) -> Tensor: ...
+
+    def present(self, rows: pd.DataFrame) -> Tensor: ...
+
+    def trust(self, rows: pd.DataFrame) -> Array:
+        "For each class, the probability that its vector says something about it."
+
+    def described(self, descriptions: Mapping[str, str]) -> Self:
+        "The same transform, knowing these further `descriptions` by class name."
+
+# %% ../../nbs/internals/class_vectors.ipynb #1842cb9f
 @dataclass(frozen=True)
 class AttributeTransform:
     "What is done to any class's row. Every number in it comes from the seen rows."
@@ -99,8 +116,9 @@ class AttributeTransform:
     span: list[float]
     mean: list[float]  # after scaling
     power: float
-    weight: list[float]  # multiplies after the power
+    weight: list[float]  # multiplies after the power; all 1, except in runs of format 1
     centre: list[float]  # subtracted last
+    source: ClassVar[str] = "attributes"
 
     @classmethod
     def fit(cls, seen_rows: pd.DataFrame, one_scale: bool = False, power: float = 1.0, centre: bool = False) -> Self:
@@ -110,14 +128,13 @@ class AttributeTransform:
         if one_scale:
             low = pd.Series(0.0, rows.columns)
             span = pd.Series(rows.max().max(), rows.columns)
-            weight = pd.Series(1.0, rows.columns)
         else:
             low = rows.min()
             span = rows.max() - low
-            weight = _column_weights(rows)
         mean = ((rows - low) / span).mean()
         origin = [0.0] * rows.shape[1]
-        transform = cls(list(rows.columns), low.tolist(), span.tolist(), mean.tolist(), power, weight.tolist(), origin)
+        weight = [1.0] * rows.shape[1]
+        transform = cls(list(rows.columns), low.tolist(), span.tolist(), mean.tolist(), power, weight, origin)
         if centre:
             return replace(transform, centre=transform._filled(rows).mean(0).tolist())
         return transform
@@ -139,7 +156,13 @@ class AttributeTransform:
         "Which attributes each class has: (classes, attributes)."
         return torch.tensor(np.ascontiguousarray(self.scaled(rows) > np.mean(self.mean)))
 
-# %% ../../nbs/internals/class_vectors.ipynb #fe23bdaa
+    def trust(self, rows: pd.DataFrame) -> Array:
+        return np.asarray(rows.notna().any(axis=1), float)  # a class that was added without a row is all blank
+
+    def described(self, descriptions: Mapping[str, str]) -> Self:
+        return self
+
+# %% ../../nbs/internals/class_vectors.ipynb #a32f1fab
 class Classes(NamedTuple):
     "The class descriptions that training may use."
 
@@ -148,7 +171,7 @@ class Classes(NamedTuple):
     unseen: Tensor  # (unseen classes, attributes)
 
 
-def describe(transform: AttributeTransform, table: pd.DataFrame, is_seen: Array) -> Classes:
+def describe(transform: Transform, table: pd.DataFrame, is_seen: Array) -> Classes:
     "The table as a method receives it."
     seen_rows = table[is_seen]
     return Classes(transform.vectors(seen_rows), transform.present(seen_rows), transform.vectors(table[~is_seen]))

@@ -41,7 +41,7 @@ def split_fifth(
     held = np.isin(indices, fifth)
     return indices[~held], indices[held]
 
-# %% ../../nbs/internals/dataset.ipynb #4daf9bc6
+# %% ../../nbs/internals/dataset.ipynb #40d54405
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     "Images, their classes, a description of every class, and the splits."
@@ -56,6 +56,7 @@ class Dataset:
     folds: tuple[Array, ...] = ()  # sets of validation classes; thirds of the seen classes if none is given
     one_scale: bool = False  # whether all columns are known to share a unit
     columns: dict[str, Column] = field(default_factory=dict)  # how each column of a spreadsheet was read
+    descriptions: dict[str, str] = field(default_factory=dict)  # text about some classes, by name
     table_origin: dict[str, str | None] = field(default_factory=dict)  # its file and sheet, if the user named them
     groups: Array | None = None  # a number for each image, which near-duplicates share
     listed: Sequence[Path] | None = None  # the images in the order of a matrix of features, if that isn't their own

@@ -146,7 +146,7 @@ def workbook_grid(path: Path, sheet: str | None = None) -> Grid:
             cells[left : right + 1] = rows[top][left : left + 1] * len(cells[left : right + 1])
     return dict(enumerate(rows, 1))
 
-# %% ../../nbs/internals/table_grid.ipynb #e1323b01
+# %% ../../nbs/internals/table_grid.ipynb #5c0224e1
 _NAME_HEADER = re.compile(r"(common|english|class|breed|species)?names?|species\d?|class(es)?|breed|taxon|label")
 _NUMERAL = re.compile(r"[-+]?[\d.,]+ ?%?")
 
@@ -156,8 +156,18 @@ def names_classes(header: str) -> bool:
     return bool(_NAME_HEADER.fullmatch(name_key(header)))
 
 
+def _list_header(rows: Grid, column: int) -> int:
+    "The header of a list that has nothing but names."
+    headers = [number for number, row in islice(rows.items(), 4) if names_classes(row[column])]
+    if not headers or headers[0] == max(rows):
+        raise ZslError("it needs a header row, then a row for each class. Head a list of names with the word 'class'.")
+    return headers[0]
+
+
 def _header_row(rows: Grid) -> int:
     used = sorted({place for row in rows.values() for place, cell in enumerate(row) if cell})
+    if len(used) == 1:
+        return _list_header(rows, used[0])
     wide = (number for number, row in rows.items() if 2 * sum(map(bool, row[used[0] + 1 :])) > len(used) - 1)
     candidates = list(islice(wide, 4))
     if not candidates or candidates[0] == max(rows):

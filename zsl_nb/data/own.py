@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Findings', 'sheet_findings', 'assemble', 'read_folder', 'from_frames']
 
-# %% ../../nbs/internals/own_data.ipynb #e3555972
+# %% ../../nbs/internals/own_data.ipynb #1c1d6c55
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -17,7 +17,7 @@ import pandas as pd
 
 from .attributes import duplicate_rows, name_key
 from .dataset import Dataset, split_fifth
-from .images import find_images
+from .images import find_images, is_stray
 from .near_duplicates import duplicate_groups
 from .spreadsheets import Reading, Sheet, read_sheet, summarise_columns
 from ..files import digest
@@ -42,12 +42,14 @@ class Findings(NamedTuple):
             say(f"Note: {note}")
         return self.data
 
-# %% ../../nbs/internals/own_data.ipynb #764ed3ac
+# %% ../../nbs/internals/own_data.ipynb #284b7cf8
 def sheet_findings(sheet: Sheet, is_seen: Array) -> tuple[list[str], list[str]]:
     "The problems and the notes that an attribute table gives rise to."
     table = sheet.table
     problems = []
     notes = [listing(sheet.notes, 5, " ")] if sheet.notes else []
+    if table.columns.empty:
+        notes.append("No column holds attributes, so the classes are known by their names.")
     alike = [" and ".join(map(sheet.place, names[:3])) for names in duplicate_rows(table)]
     if alike:
         problems.append(
@@ -92,7 +94,7 @@ def _unmatched(names: Iterable[str], fault: str, table: pd.DataFrame) -> list[st
     advice = unknown("class", strangers[0], table.index)
     return [f"These {fault} no row in the attribute table: {listing(strangers, 5)}. {advice}"]
 
-# %% ../../nbs/internals/own_data.ipynb #cf69d356
+# %% ../../nbs/internals/own_data.ipynb #53ddd4aa
 def assemble(name: str, sheet: Sheet, images: Iterable[tuple[Path, str]], unseen: Iterable[str]) -> Findings:
     "A data set from a sheet, (image, class name) pairs, and the classes to keep for testing."
     table = sheet.table.loc[sorted(sheet.table.index, key=name_key), sorted(sheet.table.columns, key=name_key)]
@@ -119,7 +121,10 @@ def assemble(name: str, sheet: Sheet, images: Iterable[tuple[Path, str]], unseen
     elif unseen:
         problems.append("None of the classes listed as unseen has images to test on. Add some, or drop the list.")
     splits = trainval, test_seen, np.flatnonzero(held)
-    data = Dataset(name, table, paths, labels, *splits, columns=sheet.columns, groups=groups, listed=())
+    about = dict(sheet.descriptions)
+    data = Dataset(
+        name, table, paths, labels, *splits, columns=sheet.columns, descriptions=about, groups=groups, listed=()
+    )
     try:
         data.validation()
     except ZslError as error:
@@ -130,16 +135,26 @@ def assemble(name: str, sheet: Sheet, images: Iterable[tuple[Path, str]], unseen
         table_notes.append(f"No images, so only predicted: {listing(without_images)}.")
     return Findings(data, problems + table_problems, notes + table_notes)
 
-# %% ../../nbs/internals/own_data.ipynb #bdb121f1
-def _table_file(folder: Path, entries: Mapping[str, Path]) -> Path:
+# %% ../../nbs/internals/own_data.ipynb #4a8432fc
+_TABLE_SUFFIXES = ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers"
+
+
+def _table_file(folder: Path, entries: Mapping[str, Path]) -> Path | None:
     sheets = [entries[name] for name in ("attributes.csv", "attributes.tsv", "attributes.xlsx") if name in entries]
     if len(sheets) > 1:
         raise ZslError(f"{folder} has several attribute tables: {listing([s.name for s in sheets])}. Keep one.")
-    if not sheets:
-        others = [entry.name for name, entry in entries.items() if name.endswith((".csv", ".tsv", ".xlsx"))]
-        found = f" It has {listing(others, 5)}." if others else ""
-        raise ZslError(f"{folder} needs attributes.csv or attributes.xlsx, or a table named with --attributes.{found}")
-    return sheets[0]
+    others = [entry.name for name, entry in entries.items() if name.endswith(_TABLE_SUFFIXES) and not is_stray(name)]
+    if others and not sheets:
+        advice = "Rename it attributes.csv or attributes.xlsx, name it with --attributes, or move it out"
+        raise ZslError(f"{folder} has {listing(others, 5)}, which would not be read. {advice}.")
+    return sheets[0] if sheets else None
+
+
+def _with_folders(sheet: Sheet, root: Path) -> Sheet:
+    "A `sheet` that has no attributes, with a row for each folder in `root` that it lacks."
+    folders = sorted(path.name for path in root.iterdir() if path.is_dir() and not is_stray(path.name))
+    names = {name_key(name): name for name in [*folders, *sheet.table.index]}
+    return sheet._replace(table=pd.DataFrame(index=list(names.values())))
 
 
 def _unseen_names(entries: Mapping[str, Path]) -> list[str]:
@@ -154,7 +169,7 @@ def _unseen_names(entries: Mapping[str, Path]) -> list[str]:
         raise ZslError(f"{entries['unseen.txt']} is not UTF-8 text. Save it as UTF-8.") from error
     return list(filter(None, map(str.strip, lines)))
 
-# %% ../../nbs/internals/own_data.ipynb #de18c9d8
+# %% ../../nbs/internals/own_data.ipynb #60941cc7
 def read_folder(folder: Path, reading: Reading | None = None) -> Findings:
     "Read a folder in the format above."
     reading = reading or Reading()
@@ -166,7 +181,11 @@ def read_folder(folder: Path, reading: Reading | None = None) -> Findings:
     photographs, others = find_images(root)
     images = [(path, path.relative_to(root).parts[0]) for path in photographs if path.parent != root]
     classes = {label for _, label in images}
-    sheet = read_sheet(table_file, reading, classes)
+    if not table_file and (reading.class_column or reading.ignore or reading.sheet):
+        raise ZslError(f"{folder} has no table, so drop --class-column, --ignore and --sheet.")
+    sheet = read_sheet(table_file, reading, classes) if table_file else Sheet(pd.DataFrame(), {})
+    if sheet.table.columns.empty:
+        sheet = _with_folders(sheet, root)
     data, problems, notes = assemble(str(folder.resolve()), sheet, images, _unseen_names(entries))
 
     broken = [path for path in photographs + others if not path.exists()]
@@ -182,7 +201,10 @@ def read_folder(folder: Path, reading: Reading | None = None) -> Findings:
     loose = [path.name for path in photographs if path.parent == root]
     if loose:
         notes.append(f"{len(loose):,} images are not in any class's folder, so unused: {listing(loose, 5)}.")
-    origin = {"attributes": str(table_file.resolve()) if reading.attributes else None, "sheet": reading.sheet}
+    origin = {
+        "attributes": str(table_file.resolve()) if table_file and reading.attributes else None,
+        "sheet": reading.sheet,
+    }
     return Findings(replace(data, table_origin=origin), problems, notes)
 
 # %% ../../nbs/internals/own_data.ipynb #c4102ea3

@@ -46,7 +46,7 @@ from .scales import missing_codes, off_scale
 from ..messages import ZslError, listing, unknown
 from ..metrics import Array
 
-# %% ../../nbs/internals/table_reader.ipynb #7f71fe96
+# %% ../../nbs/internals/table_reader.ipynb #8f65e0d6
 class Sheet(NamedTuple):
     "A table of numbers, classes by attributes, and how each column of its file was read."
 
@@ -54,6 +54,7 @@ class Sheet(NamedTuple):
     columns: dict[str, Column]
     rows: Mapping[str, int] = {}  # each class's row number in the file
     notes: Sequence[str] = ()
+    descriptions: Mapping[str, str] = {}  # the filled cells of the column `description`, by class
 
     def roles(self) -> dict[str, Column]:
         "`columns`, or for a table that came from no file, a number column for each attribute."
@@ -75,6 +76,7 @@ class Reading:
     ignore: Sequence[str] | str = ()
     sheet: str | None = None
     like: Sheet | None = None  # a training table, whose columns new rows must have
+    names_suffice: bool = False  # whether new rows may instead have none of them
 
 # %% ../../nbs/internals/table_reader.ipynb #3138aa3b
 _ID_HEADER = re.compile(r"(.*[\W_])?(id\d?|code)|no\.?|nr\.?|number|#|sequence|index|serial|row|unnamed: 0|")
@@ -126,13 +128,17 @@ def _class_names(cells: Cells) -> dict[str, int]:
         rows[key] = name, row
     return dict(rows.values())
 
-# %% ../../nbs/internals/table_reader.ipynb #1be9b14c
+# %% ../../nbs/internals/table_reader.ipynb #33c248b6
 _TEXT_HEADER = re.compile(
     r"((field|general|other|extra|additional) )?(notes?|comments?|remarks?|description|references?|sources?|url|link)"
     r"|((latin|scientific|common|english|species|file)[\W_]?)?name|latin|authors?|observer"
 )
 MAX_PHRASE_WORDS = 4
 MAX_DIFFERENT_CELLS = 1_000_000  # other than plain numbers, which are far quicker to read
+
+
+def _is_description(header: str) -> bool:
+    return name_key(header) == "description"
 
 
 def _role(cells: Cells) -> Column:
@@ -159,7 +165,7 @@ def _role(cells: Cells) -> Column:
     shared = [not words <= lone for words in lists]
     return Column("text" if len(lists) >= 10 and np.mean(shared) < 0.2 else "words")
 
-# %% ../../nbs/internals/table_reader.ipynb #6bfa4910
+# %% ../../nbs/internals/table_reader.ipynb #f9e3794b
 def _column_named(cells: pd.DataFrame, name: str) -> str:
     matches = [column for column in cells.columns if name_key(column) == name_key(name)]
     if not matches:
@@ -189,8 +195,7 @@ def _require_columns(table: pd.DataFrame, names: Iterable[str]) -> None:
 
 def _roles_like(cells: pd.DataFrame, training: Sheet, folders: Collection[str]) -> dict[str, Column]:
     theirs = training.roles()
-    _require_columns(cells, (name for name, role in theirs.items() if role.kind in ("number", "words")))
-    roles = {name: theirs.get(name, Column("ignored")) for name in cells.columns}
+    roles = {name: theirs.get(name, Column("text" if _is_description(name) else "ignored")) for name in cells.columns}
     if Column("class") not in roles.values():
         others = [name for name in cells.columns if name not in theirs]
         if not others:
@@ -229,7 +234,14 @@ def _numerals(cells: Cells) -> str:
         return "\n".join(distinct)
     return "\n".join(f"{parts['low']}\n{parts['high'] or ''}" for parts in map(measurement, distinct) if parts)
 
-# %% ../../nbs/internals/table_reader.ipynb #baf61ff4
+# %% ../../nbs/internals/table_reader.ipynb #90cb2fa2
+def _descriptions(cells: pd.DataFrame, roles: dict[str, Column], classes: Iterable[str]) -> dict[str, str]:
+    for name, role in roles.items():
+        if role.kind == "text" and _is_description(name):
+            return {row: text for row, text in zip(classes, cells[name]) if tidy_text(text) not in UNKNOWN}
+    return {}
+
+
 def _values(cells: pd.DataFrame, roles: dict[str, Column], points_usual: bool, training: Sheet | None) -> Sheet:
     "The sheet that `cells` make in these `roles`."
     rows = _class_names(cells[next(name for name, role in roles.items() if role.kind == "class")])
@@ -253,14 +265,15 @@ def _values(cells: pd.DataFrame, roles: dict[str, Column], points_usual: bool, t
             check_size(len(rows), width, f" Leave out a column of many words, such as '{name}', with --ignore.")
             parts.append(_word_table(name, lists, vocabulary))
             notes += _misspellings(name, lists, cells.index)
-    if not parts:
-        raise ZslError("no column describes the classes. Add columns of numbers, or of words that classes share.")
-    return Sheet(pd.concat(parts, axis=1).set_axis(list(rows)), columns, rows, notes)
+    table = pd.concat(parts, axis=1).set_axis(list(rows)) if parts else pd.DataFrame(index=list(rows))
+    return Sheet(table, columns, rows, notes, _descriptions(cells, roles, rows))
 
-# %% ../../nbs/internals/table_reader.ipynb #6363c594
+# %% ../../nbs/internals/table_reader.ipynb #76b4536d
 def _check_values(sheet: Sheet, training: Sheet | None = None) -> None:
     "Refuse empty rows, codes for missing values, and rows in other units than the rest or than `training`."
     table = sheet.table
+    if table.columns.empty:
+        return
     empty = table.index[table.isna().all(axis=1)]
     if len(empty):
         raise ZslError(f"{sheet.place(empty[0])} has no known attribute. Describe the class, or delete the row.")
@@ -328,7 +341,7 @@ def conform(new: Sheet, training: Sheet) -> Sheet:
     _check_values(new, training)
     return new
 
-# %% ../../nbs/internals/table_reader.ipynb #f3706c3c
+# %% ../../nbs/internals/table_reader.ipynb #3cf78dd3
 def parse(grid: Grid, reading: Reading, points_usual: bool = True, folders: Collection[str] = ()) -> Sheet:
     "Interpret a grid. `points_usual` says that its format has decimal points, so `1.234` needs no other evidence."
     cells = find_table(grid)
@@ -344,7 +357,14 @@ def parse(grid: Grid, reading: Reading, points_usual: bool = True, folders: Coll
         _check_values(sheet)
         return sheet
     cells.columns = pd.Index(respelled(cells.columns, training.roles()))
-    return conform(_values(cells, _roles_like(cells, training, folders), points_usual, training), training)
+    needed = [name for name, role in training.roles().items() if role.kind in ("number", "words")]
+    only_names = reading.names_suffice and cells.columns.intersection(needed).empty
+    if not only_names:
+        _require_columns(cells, needed)
+    sheet = _values(cells, _roles_like(cells, training, folders), points_usual, training)
+    if only_names:
+        return sheet._replace(table=sheet.table.reindex(columns=training.table.columns))
+    return conform(sheet, training)
 
 # %% ../../nbs/internals/table_reader.ipynb #f8f91ea0
 def read_sheet(
@@ -372,7 +392,7 @@ def read_sheet(
     except (ZslError, OSError, csv.Error) as error:
         raise ZslError(f"{name}: {getattr(error, 'strerror', None) or error}") from error
 
-# %% ../../nbs/internals/table_reader.ipynb #8fd80337
+# %% ../../nbs/internals/table_reader.ipynb #0ed3fc17
 def describe_columns(sheet: Sheet) -> dict[str, dict[str, Any]]:
     "Each column's `kind`, with its `low` and `high` or its `words`."
     described: dict[str, dict[str, Any]] = {}
@@ -394,7 +414,7 @@ def summarise_columns(columns: Mapping[str, Column]) -> str:
         "class": "classes from",
         "number": "numbers",
         "words": "words",
-        "text": "text, left out",
+        "text": "text, not attributes",
         "ignored": "ignored",
     }
     names = {kind: [name or "(unnamed)" for name, role in columns.items() if role.kind == kind] for kind in titles}

@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['Images', 'Request', 'Encoder', 'ImageSettings', 'named_pictures', 'ImageEncoder', 'MatrixSettings', 'MatrixEncoder']
 
-# %% ../../nbs/internals/encoders.ipynb #64368252
+# %% ../../nbs/internals/encoders.ipynb #76c6289f
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,6 +16,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 import numpy as np
 import timm
 import torch
+import torch.nn.functional as F
 from PIL import Image
 from torch import Tensor, nn
 
@@ -39,7 +40,7 @@ from ..messages import ZslError, listing, say
 from ..metrics import Array
 from ..options import Condition, option, when
 
-# %% ../../nbs/internals/encoders.ipynb #5db8bee5
+# %% ../../nbs/internals/encoders.ipynb #b0d385af
 Images: TypeAlias = str | Picture | Iterable[str | Picture]
 
 
@@ -47,10 +48,10 @@ class Request(NamedTuple):
     "The inputs that a user gave: how many there are, and batches of their names and values."
 
     total: int
-    batches: Iterator[tuple[list[str], Tensor]]
+    batches: Iterator[tuple[list[str], *tuple[Tensor, ...]]]
     faults: list[str]  # grows as the batches are read
 
-# %% ../../nbs/internals/encoders.ipynb #d6969243
+# %% ../../nbs/internals/encoders.ipynb #01182d55
 class Encoder(ABC):
     "A frozen `trunk`, if there is one, and a maker of tails that give maps of this `shape`."
 
@@ -70,12 +71,16 @@ class Encoder(ABC):
         "The trunk's output for the images of `data`, by index."
 
     @abstractmethod
-    def request(self, given: Any, device: torch.device) -> Request:
-        "The trunk's input for whatever was `given` to `predict`."
+    def request(self, given: Any, device: torch.device, others: Sequence["Encoder"] = ()) -> Request:
+        "The trunk's input for whatever was `given` to `predict`, followed by the inputs of the `others`."
+
+    def resized(self, x: Tensor) -> Tensor:
+        "Another encoder's input `x`, as this one's trunk takes it."
+        return x
 
     @abstractmethod
-    def pixels(self, picture: Picture) -> Array:
-        "One picture as the trunk takes it: bytes (S, S, 3)."
+    def view(self, image: Image.Image) -> Array:
+        "A decoded image as the trunk takes it: bytes (S, S, 3)."
 
 # %% ../../nbs/internals/encoders.ipynb #48371e75
 def _names_a_vit(settings: Mapping[str, Any]) -> bool:
@@ -154,7 +159,7 @@ def named_pictures(images: Images) -> list[tuple[str, Picture]]:
         found += [(str(file), file) for file in inside]
     return found
 
-# %% ../../nbs/internals/encoders.ipynb #e52e8a7a
+# %% ../../nbs/internals/encoders.ipynb #5e12a6ea
 class ImageEncoder(Encoder):
     "A backbone, and the views of an image that it is given."
 
@@ -181,26 +186,34 @@ class ImageEncoder(Encoder):
         live = LiveInputs(data.images, self.backbone, hardware, self.settings.crop, self.settings.augment)
         return live if self.trunk is None else CachedInputs(live, self.settings.views)
 
-    def pixels(self, picture: Picture) -> Array:
-        return view(read_image(picture), self.backbone.size, crop=self.settings.crop)
+    def view(self, image: Image.Image) -> Array:
+        return view(image, self.backbone.size, crop=self.settings.crop)
 
-    def request(self, given: Images, device: torch.device) -> Request:
+    def resized(self, x: Tensor) -> Tensor:
+        size = self.backbone.size
+        if x.shape[1:3] == (size, size):
+            return x
+        scaled = F.interpolate(x.permute(0, 3, 1, 2).float(), size, mode="bicubic", antialias=True)
+        return scaled.clamp(0, 255).permute(0, 2, 3, 1)
+
+    def request(self, given: Images, device: torch.device, others: Sequence[Encoder] = ()) -> Request:
         pictures = named_pictures(given)
         faults: list[str] = []
         size = trunk_batch_size(self.backbone.size, device)
 
-        def decode(named: tuple[str, Picture]) -> tuple[str, Array] | ZslError:
+        def decode(named: tuple[str, Picture]) -> tuple[str, *tuple[Array, ...]] | ZslError:
             try:
-                return named[0], self.pixels(named[1])
+                image = read_image(named[1])
+                return named[0], *(encoder.view(image) for encoder in (self, *others))
             except ZslError as error:
                 return error
 
-        def batches() -> Iterator[tuple[list[str], Tensor]]:
+        def batches() -> Iterator[tuple[list[str], *tuple[Tensor, ...]]]:
             for group in prefetch(partial(in_threads, decode), chunks(pictures, max(size, 64)), device):
                 faults.extend(str(result) for result in group if isinstance(result, ZslError))
                 for batch in chunks([result for result in group if not isinstance(result, ZslError)], size):
-                    names, pixels = zip(*batch)
-                    yield list(names), torch.from_numpy(np.stack(pixels))
+                    names, *views = zip(*batch)
+                    yield list(names), *(torch.from_numpy(np.stack(pixels)) for pixels in views)
 
         return Request(len(pictures), batches(), faults)
 
@@ -216,7 +229,7 @@ class MatrixSettings:
     def encoders(self) -> list[Encoder]:
         return [MatrixEncoder(self)]
 
-# %% ../../nbs/internals/encoders.ipynb #a5dbf2a8
+# %% ../../nbs/internals/encoders.ipynb #ed2dfa58
 class MatrixEncoder(Encoder):
     "Takes each row of a matrix as a map with one position."
 
@@ -240,10 +253,10 @@ class MatrixEncoder(Encoder):
     def inputs(self, data: Dataset, hardware: Hardware) -> Inputs:
         return MatrixInputs(self._accepted(data.features), hardware)
 
-    def pixels(self, picture: Picture) -> Array:
+    def view(self, image: Image.Image) -> Array:
         raise ZslError("This run was trained on stored features, and has no backbone to look at an image with.")
 
-    def request(self, given: Any, device: torch.device) -> Request:
+    def request(self, given: Any, device: torch.device, others: Sequence[Encoder] = ()) -> Request:
         is_list_of_files = isinstance(given, list) and bool(given) and isinstance(given[0], str | Path)
         batches: list[tuple[list[str], Tensor]] = []
         for matrix in given if is_list_of_files else [given]:

@@ -16,7 +16,7 @@ from ..closed_form.model import ClosedForm
 from ..pagzsl.regularised import Regularised
 from .settings import METHODS, group_settings
 
-# %% ../../nbs/internals/migration.ipynb #e241707f
+# %% ../../nbs/internals/migration.ipynb #c2eabceb
 def upgraded_config(saved: Mapping[str, Any]) -> dict[str, Any]:
     "The config of a run as the current format would have it."
     if saved["format_version"] != 1:
@@ -27,10 +27,10 @@ def upgraded_config(saved: Mapping[str, Any]) -> dict[str, Any]:
     has_partner = bool(values.get("partner"))
     has_two_members = has_partner and issubclass(kind, ClosedForm)
     settings, _ = group_settings(values | {"join": has_partner and not has_two_members}, width)
-    members = [{"chosen": saved.get("chosen", {})}] * (2 if has_two_members else 1)
+    members = [{"method": settings.protocol.method, "chosen": saved.get("chosen", {})}] * (2 if has_two_members else 1)
     percentages = [name for name, column_kind in saved["column_kinds"].items() if column_kind == "percent"]
     columns = {"column_kinds": saved["column_kinds"] | dict.fromkeys(percentages, "number")}
-    columns |= {"column_units": dict.fromkeys(percentages, "%"), "table": {}}
+    columns |= {"column_units": dict.fromkeys(percentages, "%"), "table": {}, "descriptions": {}}
     return {**saved, **columns, "settings": settings.flat(), "feature_width": width, "members": members}
 
 # %% ../../nbs/internals/migration.ipynb #66dd723d

@@ -6,7 +6,7 @@
 __all__ = ['PREDICTION_COLUMNS', 'Plan', 'set_up', 'prepare_members', 'calibrate_plan', 'learn', 'prediction_table', 'score_test',
            'run_protocol', 'validate', 'evaluate_run']
 
-# %% ../../nbs/internals/protocol.ipynb #79fed8dc
+# %% ../../nbs/internals/protocol.ipynb #9e2f25b5
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
@@ -18,26 +18,28 @@ import numpy as np
 import pandas as pd
 
 from ..calibration import Choices, assess, calibrate, numbered
-from ..classifier import Classifier, score_images
+from ..classifier import Classifier, Learned, score_images
 from ..data.attributes import name_key
 from ..data.dataset import Dataset
 from ..data.fingerprints import fingerprint, image_digest
-from ..data.sources import Source, load_data, split_reading
+from ..data.sources import NAMES, Source, load_data, split_reading
 from ..data.spreadsheets import Sheet, conform
 from ..data.stored import Features, feature_width, with_features
 from ..descent.checkpoints import History
 from ..descent.loop import Schedule, Training, Watch
 from ..features.encoders import Encoder
 from ..features.inputs import Inputs
+from ..files import to_csv
+from ..gallery import Gallery
 from ..hardware import Hardware, memory_advice, seeded
 from ..members import Recipe, centroid_examples, class_centroids
 from ..messages import ZslError, listing, say
 from ..metrics import Array, candidates
 from ..options import declared_options
 from .runs import CHECKPOINTS, Trained, claimed, describe_run, is_finished, save_run, tidy
-from .settings import Settings, check_batch, resolve
+from .settings import Settings, check_batch, resolve, with_use
 
-# %% ../../nbs/internals/protocol.ipynb #41222e2a
+# %% ../../nbs/internals/protocol.ipynb #f0773340
 @dataclass(frozen=True, eq=False)
 class Plan:
     "A run that has been checked and not started."
@@ -57,16 +59,18 @@ class Plan:
         return [recipe.encoder for recipe in self.recipes]
 
     def __str__(self) -> str:
-        encoders = " and ".join(encoder.name for encoder in self.encoders)
-        return (
-            f"{self.settings.protocol.method} ({self.settings.protocol.preset}) on {encoders}; device {self.hardware}"
-        )
+        protocol = self.settings.protocol
+        encoders = [encoder.name for encoder in self.encoders]
+        parts = [f"class names on {encoders.pop()}"] if self.settings.names else []
+        if encoders:
+            parts.insert(0, f"{protocol.method} ({protocol.preset}) on {' and '.join(encoders)}")
+        return f"{', with '.join(parts)}; device {self.hardware}"
 
     def training(self, folder: Path | None = None, watch: Watch = lambda history: None) -> Training:
         "The circumstances that all fits of this run share."
         return Training(self.settings.schedule or Schedule(), self.settings.protocol.seed, folder=folder, watch=watch)
 
-# %% ../../nbs/internals/protocol.ipynb #8f239879
+# %% ../../nbs/internals/protocol.ipynb #b79214ad
 def set_up(
     source: Source, given: Mapping[str, Any], device: str | None = None, features: Features | None = None
 ) -> Plan:
@@ -77,16 +81,18 @@ def set_up(
         data = with_features(source, features, **reading)
     else:
         if not isinstance(source, Dataset):
-            resolve(str(source), given)
+            resolve(str(source), with_use(given, own_images=source not in NAMES))
         data = load_data(source, **reading)
+    own_images = data.name not in NAMES and data.features is None
+    given = with_use(given, own_images, has_attributes=not data.table.columns.empty)
     settings = resolve(data.name, given, feature_width(data), int(data.is_seen.sum()))
     check_batch(settings, given, data)
-    recipes = [settings.recipe(encoder, data.one_scale) for encoder in settings.encoder.encoders()]
+    recipes = settings.recipes(data.one_scale, data.descriptions)
     for recipe in recipes:
         recipe.build(data.table, data.is_seen)  # a method refuses here what it can't work with
     return Plan(data, settings, recipes, Hardware(device, settings.protocol.precision))
 
-# %% ../../nbs/internals/protocol.ipynb #e6398221
+# %% ../../nbs/internals/protocol.ipynb #2f5f1355
 def prepare_members(plan: Plan) -> list[tuple[Recipe, Inputs]]:
     "Each member's recipe, with its open options chosen, and its inputs for the training images."
     data = plan.data.without_test()
@@ -103,9 +109,10 @@ def prepare_members(plan: Plan) -> list[tuple[Recipe, Inputs]]:
 
 def calibrate_plan(plan: Plan, members: Sequence[tuple[Recipe, Inputs]], training: Training) -> Choices:
     protocol = plan.settings.protocol
-    return calibrate(members, plan.data.without_test(), training, protocol.folds, protocol.gamma, plan.rivals)
+    data = plan.data.without_test()
+    return calibrate(members, data, training, protocol.folds, protocol.gamma, plan.rivals, protocol.photographs)
 
-# %% ../../nbs/internals/protocol.ipynb #66c66ec6
+# %% ../../nbs/internals/protocol.ipynb #5463e0eb
 def learn(plan: Plan, training: Training) -> tuple[Classifier, Choices, History]:
     "Calibrate, then fit the final members to all the training images."
     prepared = prepare_members(plan)
@@ -123,12 +130,16 @@ def learn(plan: Plan, training: Training) -> tuple[Classifier, Choices, History]
         member.fit_explainer(examples, final)
         history += final.history
         members.append(member)
-        anchors.append(centroid_examples(examples))
-    centroids = class_centroids([examples.pooled() for examples in anchors], anchors[0].labels)
-    seen_names = data.table.index[data.is_seen]
-    return Classifier(members, data.table, seen_names, choices.calibration, centroids, plan.hardware), choices, history
+        anchors.append(centroid_examples(examples, plan.settings.protocol.photographs))
+    pooled = [examples.pooled() for examples in anchors]
+    centroids = class_centroids(pooled, anchors[0].labels)
+    names = list(data.table.index[data.is_seen])
+    gallery = Gallery.fit(pooled, anchors[0].labels, names)
+    gallery = replace(gallery, counts=examples.labels.bincount().float())  # the anchors stand for all
+    learned = Learned(members, names, choices.calibration, centroids, choices.weights, gallery)
+    return Classifier(learned, data.table, plan.hardware), choices, history
 
-# %% ../../nbs/internals/protocol.ipynb #72bc901b
+# %% ../../nbs/internals/protocol.ipynb #9b1e9dc0
 PREDICTION_COLUMNS = ["image", "split", "label", "predicted", "predicted_unseen"]
 
 
@@ -149,10 +160,10 @@ def score_test(classifier: Classifier, data: Dataset, images: Array) -> tuple[di
     "The figures and the predictions for some test `images` of `data`, whose table must be the classifier's."
     scores = score_images(classifier, data, images)
     figures = assess(scores, data.labels[images], classifier.is_seen, classifier.calibration)
-    figures = {"split": "test", **figures, "classes": len(data.table)}
+    figures = {"split": "test", **figures, "classes": len(data.table), "use": classifier.use}
     return figures, prediction_table(data, images, scores, classifier.is_seen, classifier.calibration.gamma)
 
-# %% ../../nbs/internals/protocol.ipynb #4a765722
+# %% ../../nbs/internals/protocol.ipynb #a2bd38d6
 def _with_chosen(config: dict[str, Any], classifier: Classifier) -> dict[str, Any]:
     "The config, with the options that each member chose for itself."
     records = []
@@ -170,12 +181,12 @@ def _train_and_save(plan: Plan, config: dict[str, Any], folder: Path, watch: Wat
         figures, predictions = score_test(classifier, data, data.test)
     else:
         say("There is no test set, so any figures are from validation, and somewhat optimistic.")
-        figures = {"split": "validation", **choices.figures}
+        figures = {"split": "validation", **choices.figures, "use": classifier.use}
         predictions = pd.DataFrame(columns=PREDICTION_COLUMNS)
     if plan.hardware.rank == 0:
         hashes = frozenset(image_digest(data, index) for index in data.trainval)
         run = Trained(_with_chosen(config, classifier), plan.settings, classifier, hashes)
-        tables = {"history": pd.DataFrame(history), "predictions": predictions}
+        tables = {"history": to_csv(pd.DataFrame(history)), "predictions": to_csv(predictions)}
         save_run(folder, run, figures | {"epochs": choices.epochs[0]}, tables)
 
 # %% ../../nbs/internals/protocol.ipynb #dc3e7c19
@@ -206,7 +217,7 @@ def run_protocol(
         _train_and_save(plan, config, folder, watch)
     plan.hardware.agree(None)
 
-# %% ../../nbs/internals/protocol.ipynb #c608ecab
+# %% ../../nbs/internals/protocol.ipynb #b719c880
 def validate(data: Source, device: str | None = None, **settings: Any) -> dict[str, Any]:
     """Calibrate, and stop there. No test image is read and nothing is saved, so use this to compare ideas.
 
@@ -222,9 +233,9 @@ def validate(data: Source, device: str | None = None, **settings: Any) -> dict[s
         encoder.inputs(training, plan.hardware).check(training.trainval, [])
     with memory_advice():
         choices = calibrate_plan(plan, prepare_members(plan), plan.training())
-    return {"split": "validation", **choices.figures, "epochs": choices.epochs[0]}
+    return {"split": "validation", **choices.figures, "use": plan.settings.protocol.use, "epochs": choices.epochs[0]}
 
-# %% ../../nbs/internals/protocol.ipynb #da84214e
+# %% ../../nbs/internals/protocol.ipynb #3971d17c
 def evaluate_run(run: Trained, data: Dataset) -> dict[str, Any]:
     "The figures of `run` on the test set of `data`."
     if not len(data.test):
@@ -234,13 +245,13 @@ def evaluate_run(run: Trained, data: Dataset) -> dict[str, Any]:
     is_own_data = fingerprint(data) == run.config["data_hash"]
     if not is_own_data:
         rows = conform(Sheet(data.table, data.columns), Sheet(classifier.table, run.columns)).table
-        classifier = classifier.with_rows(rows)
+        classifier = classifier.with_rows(rows, data.descriptions)
         places = classifier.table.index.map(name_key).get_indexer(data.table.index.map(name_key))
         data = replace(data, table=classifier.table, labels=places[data.labels], folds=())
     say(f"Ranking among {len(data.table):,} classes: all that the run knows, and any that the data adds")
     known = data.table.index[np.intersect1d(data.labels[data.test_unseen], np.flatnonzero(classifier.is_seen))]
     if len(known):
-        raise ZslError(f"This run trained on classes that the data tests as unseen: {listing(list(known))}.")
+        raise ZslError(f"This run has photographs of classes that the data tests as unseen: {listing(list(known))}.")
     images = data.test
     if not is_own_data:
         images = images[[image_digest(data, index) not in run.training_images for index in images]]

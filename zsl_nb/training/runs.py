@@ -6,14 +6,14 @@
 __all__ = ['FORMAT', 'IN_PROGRESS', 'CHECKPOINTS', 'describe_run', 'write_json', 'read_json', 'read_metrics', 'read_config',
            'verify', 'is_finished', 'claimed', 'tidy', 'Trained', 'save_run', 'open_run']
 
-# %% ../../nbs/internals/run_folders.ipynb #b73b1e7d
+# %% ../../nbs/internals/run_folders.ipynb #63a2a117
 import json
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib.metadata import version
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path
 from typing import Any
 
@@ -27,20 +27,24 @@ from torch import Tensor, nn
 
 from .. import __version__
 from ..calibration import Calibration
-from ..classifier import Classifier
-from ..data.attributes import AttributeTransform, Column
+from ..classifier import Classifier, Learned
+from ..data.attributes import AttributeTransform, Column, Transform
 from ..data.dataset import Dataset
 from ..data.fingerprints import fingerprint
 from ..data.stored import feature_width
 from ..descent.checkpoints import prefixed, under
 from ..features.encoders import Encoder
-from ..files import PARTIAL, digest, to_csv, write_whole
+from ..features.language import vision_language
+from ..files import PARTIAL, digest, write_whole
+from ..gallery import Gallery
 from ..hardware import Hardware
+from ..members import Recipe
 from ..messages import ZslError, listing, say
+from ..names.vectors import NameTransform
 from .migration import is_sealed, upgraded_config, upgraded_tensors
 from .settings import Settings, parse_settings
 
-# %% ../../nbs/internals/run_folders.ipynb #51221417
+# %% ../../nbs/internals/run_folders.ipynb #b10306ce
 FORMAT = 2
 IN_PROGRESS = "in-progress"
 CHECKPOINTS = f"{IN_PROGRESS}/checkpoints"
@@ -49,10 +53,13 @@ CHECKPOINTS = f"{IN_PROGRESS}/checkpoints"
 def describe_run(data: Dataset, settings: Settings, encoders: Sequence[Encoder], hardware: Hardware) -> dict[str, Any]:
     "The config of a run that is about to start."
     versions = {name: version(name) for name in ("torch", "timm", "accelerate", "numpy", "pillow")}
+    methods = [settings.protocol.method] * len(encoders)
+    if settings.names:
+        methods[-1] = "names"
     return {
         "format_version": FORMAT,
         "settings": settings.flat(),
-        "members": [{"method": settings.protocol.method, "encoder": encoder.name} for encoder in encoders],
+        "members": [{"method": method, "encoder": encoder.name} for method, encoder in zip(methods, encoders)],
         "device": str(hardware),
         "data": data.name,
         "data_hash": fingerprint(data),
@@ -60,6 +67,7 @@ def describe_run(data: Dataset, settings: Settings, encoders: Sequence[Encoder],
         "versions": versions | {"zsl_nb": __version__},
         "classes": list(data.table.index),
         "attributes": list(data.table.columns),
+        "descriptions": data.descriptions if settings.names else {},
         "column_kinds": {name: column.kind for name, column in data.columns.items()},
         "column_units": {name: column.unit for name, column in data.columns.items() if column.unit},
         "table": data.table_origin,
@@ -116,7 +124,7 @@ def verify(folder: Path, saved: Mapping[str, Any]) -> None:
                 raise ZslError(f"{fault} Restore it from a copy, or train into a new folder.")
             say(f"Note: {fault}")
 
-# %% ../../nbs/internals/run_folders.ipynb #5fc56615
+# %% ../../nbs/internals/run_folders.ipynb #1220fc7f
 def is_finished(folder: Path, config: Mapping[str, Any]) -> bool:
     "Whether `folder` holds the finished run that `config` describes. Refuses a folder that holds anything else."
     if folder.exists() and not folder.is_dir():
@@ -139,6 +147,8 @@ def is_finished(folder: Path, config: Mapping[str, Any]) -> bool:
     differences = [f"{name} is {theirs[name]} there and {value} here" for name, value in changed.items()]
     if saved["data_hash"] != config["data_hash"]:
         differences.append(f"its data ({saved['data']}) had other images, attributes or splits")
+    if saved["descriptions"] != config["descriptions"] and not differences:
+        differences.append("its classes had other descriptions")
     if saved["backbone_hash"] != config["backbone_hash"] and not differences:
         differences.append("the backbone's weights have changed")
     if differences:
@@ -183,64 +193,94 @@ class Trained:
         units = self.config["column_units"]
         return {name: Column(kind, units.get(name, "")) for name, kind in self.config["column_kinds"].items()}
 
-# %% ../../nbs/internals/run_folders.ipynb #f6d48c7c
-def save_run(folder: Path, run: Trained, metrics: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> None:
-    "Write a finished run. `tables` become CSV files."
+# %% ../../nbs/internals/run_folders.ipynb #912a29b6
+def _transform_numbers(transform: Any, table: pd.DataFrame) -> dict[str, Any]:
+    if transform.source == "names":
+        kind = np.frombuffer(transform.kind.encode(), np.uint8)
+        return {"kind": kind, "discriminant": transform.discriminant, "vectors": transform.vectors(table)}
+    rows = [transform.low, transform.span, transform.mean, transform.weight, transform.centre]
+    return {"kept": table.columns.isin(transform.names), "transform": rows}
+
+
+def _model_tensors(run: Trained) -> dict[str, Tensor]:
     classifier = run.classifier
-    gamma, temperature, threshold, weights = classifier.calibration
+    learned = classifier.learned
+    gamma, temperature, threshold, weights, fair = learned.calibration
     hashes = bytes.fromhex("".join(sorted(run.training_images)))
     numbers: dict[str, Any] = {
         "table": classifier.table.to_numpy(float),
-        "seen": classifier.is_seen,
+        "seen": classifier.is_trained,
         "calibration": [gamma, temperature, threshold],
         "weights": weights,
-        "centroids": classifier.centroids.cpu().numpy(),
+        "fair": fair,
+        "fusion": learned.weights,
+        "centroids": learned.centroids.cpu(),
         "training_images": np.frombuffer(hashes, np.uint8).reshape(-1, 16),
     }
+    if gallery := learned.gallery:
+        numbers["gallery.classes"] = classifier.table.index.get_indexer(pd.Index(gallery.names))
+        numbers |= {f"gallery.{name}": getattr(gallery, name) for name in ("centre", "whiten", "means", "counts")}
     for number, member in enumerate(classifier.members):
-        t = member.transform
-        numbers[f"kept.{number}"] = classifier.table.columns.isin(t.names)
-        numbers[f"transform.{number}"] = [t.low, t.span, t.mean, t.weight, t.centre]
-    tensors = prefixed("run", {name: torch.from_numpy(np.array(value)) for name, value in numbers.items()})
-    write_whole(folder / "model.safetensors", save(tensors | prefixed("members", classifier.learned.state_dict())))
-    for name, table in tables.items():
-        write_whole(folder / f"{name}.csv", to_csv(table))
+        numbers |= {f"{name}.{number}": x for name, x in _transform_numbers(member.transform, classifier.table).items()}
+    tensors = {name: torch.tensor(np.asarray(value)) for name, value in numbers.items() if value is not None}
+    return prefixed("run", tensors) | prefixed("members", classifier.networks.state_dict())
+
+
+def save_run(folder: Path, run: Trained, metrics: Mapping[str, Any], tables: Mapping[str, str]) -> None:
+    "Write a finished run. `tables` are the texts of its CSV files."
+    write_whole(folder / "model.safetensors", save(_model_tensors(run)))
+    for name, text in tables.items():
+        write_whole(folder / f"{name}.csv", text)
     write_json(folder / "metrics.json", metrics)
     config = {**run.config, "model_hash": digest(folder / "model.safetensors")}
     hashes_by_file = {f"{name}.csv": digest(folder / f"{name}.csv") for name in tables}
     write_json(folder / "config.json", config | {"hashes": hashes_by_file | _json_hashes(config, metrics)})
 
-# %% ../../nbs/internals/run_folders.ipynb #901734ca
-def _encoders(settings: Settings, weights: str) -> list[Encoder]:
-    "The encoders of a saved run, whose frozen weights must have the hash `weights`."
+# %% ../../nbs/internals/run_folders.ipynb #d25271af
+def _recipes(settings: Settings, weights: str) -> list[Recipe]:
+    "The recipes of a saved run, whose frozen weights must have the hash `weights`."
     if settings.flat().get("tune") == "all":
-        return parse_settings(settings.flat() | {"pretrained": False}).encoder.encoders()
-    encoders = settings.encoder.encoders()
-    if "".join(encoder.weights for encoder in encoders) != weights:
-        names = listing([encoder.name for encoder in encoders])
+        return parse_settings(settings.flat() | {"pretrained": False}).recipes()
+    recipes = settings.recipes()
+    if "".join(recipe.encoder.weights for recipe in recipes) != weights:
+        names = listing([recipe.encoder.name for recipe in recipes])
         raise ZslError(f"The weights of {names} here differ from those that this run was trained on.")
-    return encoders
+    return recipes
+
+
+def _transform(config: dict[str, Any], settings: Settings, numbers: dict[str, Tensor], member: int) -> Transform:
+    if settings.names and f"kind.{member}" in numbers:
+        reader = vision_language(settings.names.vlm)
+        kind = numbers[f"kind.{member}"].numpy().tobytes().decode()
+        transform = NameTransform(reader, kind, config["descriptions"], numbers[f"discriminant.{member}"])
+        reader.known.update(zip(transform.prompts(config["classes"]), numbers[f"vectors.{member}"]))
+        return transform
+    low, span, mean, weight, centre = numbers[f"transform.{member}"].tolist()
+    names = list(compress(config["attributes"], numbers[f"kept.{member}"]))
+    return AttributeTransform(names, low, span, mean, settings.protocol.power, weight, centre)
 
 
 def _restored(config: dict[str, Any], tensors: dict[str, Tensor], device: str | None) -> Trained:
     settings = parse_settings(dict(config["settings"]), config["feature_width"])
-    numbers = {name: tensor.numpy() for name, tensor in under("run", tensors).items()}
-    table = pd.DataFrame(numbers["table"], config["classes"], config["attributes"])
+    numbers = under("run", tensors)
+    table = pd.DataFrame(numbers["table"].numpy(), config["classes"], config["attributes"])
+    is_trained = numbers["seen"].numpy()
     members = []
-    for number, encoder in enumerate(_encoders(settings, config["backbone_hash"])):
-        low, span, mean, weight, centre = numbers[f"transform.{number}"].tolist()
-        names = list(table.columns[numbers[f"kept.{number}"]])
-        transform = AttributeTransform(names, low, span, mean, settings.protocol.power, weight, centre)
-        options = replace(settings.options, **config["members"][number]["chosen"])
-        members.append(replace(settings.recipe(encoder), options=options).build(table, numbers["seen"], transform))
+    for number, recipe in enumerate(_recipes(settings, config["backbone_hash"])):
+        recipe = replace(recipe, options=replace(recipe.options, **config["members"][number]["chosen"]))
+        members.append(recipe.build(table, is_trained, _transform(config, settings, numbers, number)))
     nn.ModuleList(members).load_state_dict(under("members", tensors))
+
     gamma, temperature, threshold = numbers["calibration"].tolist()
-    calibration = Calibration(gamma, temperature, threshold, tuple(numbers["weights"].tolist()))
-    hardware = Hardware(device, settings.protocol.precision)
-    classifier = Classifier(
-        members, table, table.index[numbers["seen"]], calibration, tensors["run.centroids"], hardware
-    )
-    return Trained(config, settings, classifier, frozenset(row.tobytes().hex() for row in numbers["training_images"]))
+    fair = float(numbers["fair"]) if "fair" in numbers else None
+    calibration = Calibration(gamma, temperature, threshold, tuple(numbers["weights"].tolist()), fair)
+    learned = Learned(members, list(table.index[is_trained]), calibration, numbers["centroids"])
+    if stored := under("gallery", numbers):
+        names = list(table.index[stored.pop("classes").numpy()])
+        learned = replace(learned, weights=numbers["fusion"].numpy(), gallery=Gallery(names=names, **stored))
+    classifier = Classifier(learned, table, Hardware(device, settings.protocol.precision))
+    hashes = frozenset(row.tobytes().hex() for row in numbers["training_images"].numpy())
+    return Trained(config, settings, classifier, hashes)
 
 # %% ../../nbs/internals/run_folders.ipynb #b2909983
 def open_run(folder: Path, device: str | None = None) -> Trained:

@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['GENERAL', 'METHODS', 'PRESETS', 'ProtocolSettings', 'Settings', 'register', 'group_settings', 'parse_settings',
-           'resolve', 'check_batch']
+           'with_use', 'resolve', 'check_batch']
 
-# %% ../../nbs/internals/settings.ipynb #47ae9a07
+# %% ../../nbs/internals/settings.ipynb #7ee9bc35
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -20,16 +20,22 @@ from ..descent.loop import Schedule
 from ..features.encoders import Encoder, ImageSettings, MatrixSettings
 from ..members import Recipe
 from ..messages import ZslError, unknown
-from ..method import Method, Presets
+from ..method import Method, NoOptions, Presets
+from ..names.model import NameMatch
+from ..names.vectors import NameSettings, NameTransform
 from ..options import Condition, build, declared_options, option
 
-# %% ../../nbs/internals/settings.ipynb #cac4f83f
+# %% ../../nbs/internals/settings.ipynb #192f1260
 @dataclass(frozen=True)
 class ProtocolSettings:
     "What is fitted, to which class vectors, and how it is calibrated."
 
     method: str = option("closed-form", "closed-form, hdafl, pa-gzsl, eszsl, or a registered name")
     preset: str = option("quick", "quick, best or paper")
+    use: Literal["attributes", "names", "attributes,names"] = option(
+        "attributes", "What may describe a class; for your own images, all that there is unless a method is asked for"
+    )
+    photographs: bool = option(False, "Whether a seen class's mean photograph counts beside the members' scores")
     seed: int = option(0, "Seeds the initial weights, the batches and dropout", high=2**32 - 1)
     gamma: float | None = option(None, "A gamma to use in place of the one that calibration chooses", -1e6, 1e6)
     fold: int | Literal["all"] = option(1, "Which set of validation classes to calibrate on, or all three", 1, 3)
@@ -43,9 +49,11 @@ class ProtocolSettings:
         return [1, 2, 3] if self.fold == "all" else [self.fold]
 
 
-GENERAL = [name for group in (ProtocolSettings, ImageSettings, Schedule) for name in declared_options(group)]
+GENERAL = [
+    name for group in (ProtocolSettings, ImageSettings, Schedule, NameSettings) for name in declared_options(group)
+]
 
-# %% ../../nbs/internals/settings.ipynb #4ef3334a
+# %% ../../nbs/internals/settings.ipynb #2d12bea0
 @dataclass(frozen=True)
 class Settings:
     "Everything that defines a run, apart from its data."
@@ -54,10 +62,16 @@ class Settings:
     encoder: ImageSettings | MatrixSettings
     schedule: Schedule | None
     options: Any
+    names: NameSettings | None = None
+
+    @property
+    def uses_attributes(self) -> bool:
+        return "attributes" in self.protocol.use
 
     @property
     def groups(self) -> list[Any]:
-        return [group for group in (self.protocol, self.encoder, self.schedule, self.options) if group is not None]
+        of_attributes = [self.encoder, self.schedule, self.options] if self.uses_attributes else []
+        return [group for group in (self.protocol, *of_attributes, self.names) if group is not None]
 
     def flat(self) -> dict[str, Any]:
         "Every setting that the run has, by name."
@@ -78,6 +92,15 @@ class Settings:
             one_scale = protocol.one_scale
         transform = partial(AttributeTransform.fit, one_scale=one_scale, power=protocol.power, centre=protocol.centre)
         return Recipe(METHODS[protocol.method], self.options, encoder, transform, protocol.seed)
+
+    def recipes(self, one_scale: bool = False, descriptions: Mapping[str, str] = {}) -> list[Recipe]:
+        "How to build each member: those that read attributes, then the one that reads names."
+        encoders = self.encoder.encoders() if self.uses_attributes else []
+        recipes = [self.recipe(encoder, one_scale) for encoder in encoders]
+        if self.names:
+            transform = partial(NameTransform.fit, settings=self.names, descriptions=descriptions)
+            recipes.append(Recipe(NameMatch, NoOptions(), self.names.encoder(), transform))
+        return recipes
 
 # %% ../../nbs/internals/settings.ipynb #6fa61452
 METHODS: dict[str, type[Method]] = {}
@@ -110,7 +133,7 @@ def register(name: str, kind: type[Method], **defaults: Any) -> None:
 for _name, _kind in BUILT_IN.items():
     register(_name, _kind)
 
-# %% ../../nbs/internals/settings.ipynb #66be9cd9
+# %% ../../nbs/internals/settings.ipynb #9c856b54
 def _take(group: Any, values: dict[str, Any]) -> Any:
     "An instance of the dataclass `group`, from the entries of `values` that it declares. They are removed."
     return build(group, {name: values.pop(name) for name in declared_options(group) if name in values})
@@ -128,12 +151,17 @@ def group_settings(values: Mapping[str, Any], feature_width: int = 0) -> tuple[S
     if schedule_type is None and kind.Explainer and encoder.has_positions:
         schedule_type = Schedule
     schedule = _take(schedule_type, rest) if schedule_type else None
-    return Settings(protocol, encoder, schedule, _take(kind.Options, rest)), rest
+    if "names" in protocol.use and feature_width:
+        raise ZslError("Names are matched with images, and this run has stored features. Use attributes.")
+    names = _take(NameSettings, rest) if "names" in protocol.use else None
+    return Settings(protocol, encoder, schedule, _take(kind.Options, rest), names), rest
 
-# %% ../../nbs/internals/settings.ipynb #23bd03cb
+# %% ../../nbs/internals/settings.ipynb #6e3d0c5b
 def _refusal(name: str, settings: Settings) -> ZslError:
     "Why a run with these `settings` has no setting called `name`."
     method = settings.protocol.method
+    if name in declared_options(NameSettings):
+        return ZslError(f"'{name}' would have no effect: this run reads no names. Drop it, or use attributes,names.")
     if name in declared_options(Schedule):
         return ZslError(f"'{name}' would have no effect: {method} takes no gradient steps in this run. Drop it.")
     if name in declared_options(ImageSettings):
@@ -163,7 +191,24 @@ def _preset(method: str, preset: str, data_name: str, tuned: bool) -> dict[str, 
         forms = [name for form in forms for name in (f"{form}/tuned", form)]
     return next(dict(PRESETS[form][method]) for form in forms if method in PRESETS.get(form, {}))
 
-# %% ../../nbs/internals/settings.ipynb #2ff959d4
+# %% ../../nbs/internals/settings.ipynb #d8c2ec61
+def with_use(given: Mapping[str, Any], own_images: bool, has_attributes: bool = True) -> dict[str, Any]:
+    "The settings that the user has `given`, with `use` filled in and in its usual spelling."
+    if "use" in given:
+        words = given["use"] if isinstance(given["use"], list | tuple) else str(given["use"]).split(",")
+        use = ",".join(sorted({str(word).strip().lower() for word in words}))
+    elif not own_images or "method" in given or given.get("preset") == "paper":
+        use = "attributes"
+    else:
+        use = "attributes,names" if has_attributes else "names"
+    if "attributes" in use and not has_attributes:
+        raise ZslError(
+            "No column describes the classes, and this run needs attributes. Add attributes.csv with columns of "
+            "numbers or of words that classes share, or drop --use and --method to go by the names."
+        )
+    return {**given, "use": use}
+
+
 def resolve(data_name: str, given: Mapping[str, Any], feature_width: int = 0, seen_classes: int = 0) -> Settings:
     "The settings for a run on the data set called `data_name`, from those that the user has `given`."
     preset = _take(ProtocolSettings, dict(given)).preset
@@ -183,10 +228,18 @@ def resolve(data_name: str, given: Mapping[str, Any], feature_width: int = 0, se
     _refuse_idle(settings, given, usual=group_settings(values, feature_width)[0].flat())
     return settings
 
-# %% ../../nbs/internals/settings.ipynb #0059728e
+# %% ../../nbs/internals/settings.ipynb #433d0011
 def _refuse_idle(settings: Settings, given: Mapping[str, Any], usual: Mapping[str, Any]) -> None:
     flat = settings.flat()
     method = settings.protocol.method
+    if not settings.uses_attributes:
+        for name in given:
+            if (
+                name not in flat
+                or name in ("method", "one_scale", "power", "centre")
+                or (name == "preset" and flat[name] in ("best", "paper"))
+            ):
+                raise ZslError(f"'{name}' would have no effect: it needs attributes, and this run reads only names.")
     if METHODS[method].Schedule is None and any(flat.get(name) for name in ("tune", "adapter") if name in given):
         raise ZslError(f"{method} needs frozen features: no tune and no adapter. Use a method that takes steps.")
     idle = settings.idle()
