@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['new_photographs', 'with_photographs', 'add']
 
-# %% ../nbs/internals/adding.ipynb #b45134c6
+# %% ../nbs/internals/adding.ipynb #d7614d55
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +14,8 @@ import torch
 
 from .classifier import Classifier
 from .data.attributes import name_key, respelled
-from .data.images import find_images, is_stray
+from .data.images import find_images
+from .data.own import class_folders
 from .features.backbone import average
 from .files import digest
 from .members import class_centroids
@@ -22,16 +23,19 @@ from .messages import ZslError, listing, progress, say, unknown
 from .predict import NewRows, Predictor
 from .training.runs import FORMAT, Trained, claimed, is_finished, read_metrics, save_run
 
-# %% ../nbs/internals/adding.ipynb #b02d5fea
+# %% ../nbs/internals/adding.ipynb #40dfb1e5
 def new_photographs(folder: Path, known: frozenset[str]) -> dict[str, tuple[Path, str]]:
     "The path and the class of each photograph in `folder`, by its hash, unless that is `known`."
     if not folder.is_dir():
         raise ZslError(f"There is no folder '{folder}'. Give one that holds a folder of photographs for each class.")
     paths, others = find_images(folder)
     loose = [path.name for path in paths if path.parent == folder]
-    if loose or not paths:
-        found = f"{listing(loose, 3)} in no class's folder" if loose else "no images"
-        raise ZslError(f"{folder} has {found}. Put each photograph in {folder}/<class>/.")
+    if loose:
+        raise ZslError(
+            f"{folder} has {listing(loose, 3)} in no class's folder. Put each photograph in {folder}/<class>/."
+        )
+    if any(path.name.lower() == "images" and class_folders(path) for path in class_folders(folder)):
+        raise ZslError(f"The classes' folders are one level down. Give {folder}/images.")
     if others:
         say(f"Note: {len(others):,} files are not images that can be read, so unused: {listing(others, 5)}.")
     found_by_hash: dict[str, tuple[Path, str]] = {}
@@ -45,7 +49,7 @@ def new_photographs(folder: Path, known: frozenset[str]) -> dict[str, tuple[Path
         say(f"Note: {len(paths) - len(new):,} photographs are copies, or are already in the run, so unused.")
     return new
 
-# %% ../nbs/internals/adding.ipynb #8f42728a
+# %% ../nbs/internals/adding.ipynb #ae0bed46
 def _with_blank_rows(classifier: Classifier, names: list[str]) -> Classifier:
     table = classifier.table
     new = list({name_key(name): name for name in respelled(names, table.index) if name not in table.index}.values())
@@ -78,9 +82,13 @@ def with_photographs(predictor: Predictor, photographs: list[tuple[Path, str]]) 
     labels = torch.tensor(pd.factorize(pd.Series(names))[0])
     centroids = torch.cat([classifier.learned.centroids.cpu(), class_centroids(pooled, labels)])
     learned = replace(classifier.learned, gallery=gallery.with_photographs(pooled, names), centroids=centroids)
-    return Classifier(learned, classifier.table, classifier.hardware)
+    classifier = Classifier(learned, classifier.table, classifier.hardware)
+    is_unweighted = classifier.fusion.weights[0, :, -2].cpu().numpy() == 0
+    if idle := list(classifier.table.index[is_unweighted].intersection(names)):
+        say(f"Note: this run gives no weight to the photographs of {listing(idle, 5)}. Train again to use them.")
+    return classifier
 
-# %% ../nbs/internals/adding.ipynb #dcdb7388
+# %% ../nbs/internals/adding.ipynb #d2c63bc4
 def _new_config(run: Trained, classifier: Classifier, hashes: dict[str, str]) -> dict[str, object]:
     "The config of `run` after it has become `classifier`, by gaining the photographs of these `hashes`."
     config = {key: value for key, value in run.config.items() if key not in ("model_hash", "hashes")}
@@ -94,6 +102,7 @@ def _new_config(run: Trained, classifier: Classifier, hashes: dict[str, str]) ->
     return config | {
         "format_version": FORMAT,
         "data_hash": digest(repr(content).encode()),
+        "data_hash_at_training": config.get("data_hash_at_training", config["data_hash"]),
         "classes": list(classifier.table.index),
         "descriptions": dict(descriptions),
         "added": added,
@@ -108,10 +117,11 @@ def add(run: Trained, folder: Path, out: Path, classes: NewRows | None, photos: 
         raise ZslError("The old run stays as it is. Choose a new folder outside it for --out.")
     predictor = Predictor(run.classifier, run.columns).with_rows(classes)
     new = new_photographs(photos, run.training_images) if photos else {}
+    folders = [path.name for path in class_folders(photos)] if photos and "names" in run.classifier.use else []
+    if classes is None and not new and not folders:
+        raise ZslError(f"There is nothing to add: {photos} has no new photograph.")
     classifier = with_photographs(predictor, list(new.values())) if new else predictor.classifier
-    if photos and "names" in classifier.use:
-        folders = [path.name for path in sorted(photos.iterdir()) if path.is_dir() and not is_stray(path.name)]
-        classifier = _with_blank_rows(classifier, folders)  # an empty folder is a class known by its name
+    classifier = _with_blank_rows(classifier, folders)  # an empty folder is a class known by its name
     config = _new_config(run, classifier, {key: name for key, (_, name) in new.items()})
     if is_finished(out, config):
         say(f"{out} already holds this run")

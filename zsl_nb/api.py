@@ -25,7 +25,7 @@ from .predict import NewRows, Predictor, predict
 from .training.protocol import evaluate_run, run_protocol
 from .training.runs import open_run, read_config, read_metrics
 
-# %% ../nbs/internals/api.ipynb #75063714
+# %% ../nbs/internals/api.ipynb #27ddbe9d
 class Run:
     "A finished run, read from its folder."
 
@@ -39,7 +39,12 @@ class Run:
 
     @property
     def history(self) -> pd.DataFrame:
-        "Each loss and the validation figures, by stage and epoch."
+        """A DataFrame of each loss and the validation figures, by stage and epoch.
+
+        For the validation curve:
+
+            run.history.query("stage == 'calibration'").plot("epoch", "val_H")
+        """
         return pd.read_csv(self.folder / "history.csv")
 
     def predict(
@@ -85,9 +90,11 @@ class Run:
         return explain(self.predictor.with_rows(classes).classifier, self.predictor.encode_one(image))
 
     def load_data(self, data: Source) -> Dataset:
-        """Read `data` for this run: a folder's table is read as the training table was. Returns a `Dataset`.
+        """Read `data` for this run: a folder's table is read as the training table was.
 
-        data = run.load_data("new_season/")
+        Returns a `Dataset`.
+
+            data = run.load_data("new_season/")
         """
         is_own_folder = not isinstance(data, Dataset) and Path(data).expanduser().resolve() == Path(self.config["data"])
         origin = self.trained.config["table"] if is_own_folder else {}
@@ -95,8 +102,9 @@ class Run:
 
     def __repr__(self) -> str:
         figures = [f"{name} {self.metrics[name]:.1f}" for name in ("T1", "U", "S", "H") if name in self.metrics]
+        split = self.metrics["split"] + (", before what was added" if "added" in self.metrics else "")
         methods = " and ".join(dict.fromkeys(member["method"] for member in self.trained.config["members"]))
-        return f"Run({', '.join([methods, *figures])}, split: {self.metrics['split']})"
+        return f"Run({', '.join([methods, *figures])}, split: {split})"
 
 # %% ../nbs/internals/api.ipynb #c0af5b23
 def load(folder: str | Path, device: str | None = None) -> Run:

@@ -211,7 +211,7 @@ def _with_gallery(part: Dataset, fits: Sequence[Training]) -> ScoredFold:
     rows = gallery.whitened([fit.kept["pooled"] for fit in fits])
     return ScoredFold(scores, rows, gallery.of(names)[0], part.labels[part.test], part.is_seen)
 
-# %% ../nbs/internals/calibrating.ipynb #6e27a0f6
+# %% ../nbs/internals/calibrating.ipynb #5272dacc
 class Choices(NamedTuple):
     "What calibration decided, the validation figures at that choice, and its history."
 
@@ -231,7 +231,7 @@ def _fused(
     is_seen = np.pad(fold.is_seen, (0, rivals.shape[1]))
     counts = np.bincount(part.labels[part.trainval], minlength=len(is_seen))
     priors = hypothesis_priors(sources, [fit.kept["trust"].numpy() for fit in fits])
-    fusion = Fusion(table, priors, counts, is_seen, temperature)
+    fusion = Fusion(table, priors, counts, counts, temperature)
     fused = torch.cat([fusion(some) for some in scores.split(256)])
     return Fold(fused.numpy(), np.empty(0), fold.labels, is_seen)
 

@@ -28,7 +28,7 @@ from .members import Member, Scorer, centroid_similarity
 from .messages import ZslError, listing, say
 from .metrics import Array
 
-# %% ../nbs/internals/classifier.ipynb #508b8b9e
+# %% ../nbs/internals/classifier.ipynb #0b922526
 @dataclass(frozen=True, eq=False)
 class Learned:
     "All that a run found, whatever classes it is asked about."
@@ -52,13 +52,13 @@ class _GalleryScorer(nn.Module):
         return mean_scores((side_by_side(pooled) - self.centre) @ self.whiten, self.means)
 
 
-def _fusion(learned: Learned, table: pd.DataFrame, counts: Array, is_trained: Array) -> Fusion:
+def _fusion(learned: Learned, table: pd.DataFrame, counts: Array, trained_on: Array) -> Fusion:
     sources = [member.transform.source for member in learned.members]
     priors = hypothesis_priors(sources, [member.transform.trust(table) for member in learned.members])
     weights = plain_weights(sources, learned.calibration.weights) if learned.weights is None else learned.weights
-    return Fusion(weights, priors, counts, is_trained, learned.calibration.temperature)
+    return Fusion(weights, priors, counts, trained_on, learned.calibration.temperature)
 
-# %% ../nbs/internals/classifier.ipynb #4f98deaa
+# %% ../nbs/internals/classifier.ipynb #072aae87
 class Classifier(nn.Module):
     """Ranks the classes of `table` for a batch of images.
 
@@ -77,14 +77,16 @@ class Classifier(nn.Module):
         self.hardware = hardware
         self.is_trained = table.index.map(name_key).isin(map(name_key, learned.trained_names))
         gallery = learned.gallery
-        counts = gallery.of(respelled(table.index, gallery.names))[1].numpy() if gallery else 1 * self.is_trained
+        counts = trained_on = 1 * self.is_trained
+        if gallery:
+            _, counts, trained_on = (part.numpy() for part in gallery.of(respelled(table.index, gallery.names)))
         self.is_seen = counts > 0
         self.handicap = self.calibration.gamma if self.calibration.fair is None else self.calibration.fair
         self.networks = nn.ModuleList(self.members).to(hardware.device)
         self.trunks = nn.ModuleList(member.encoder.trunk for member in self.members if member.encoder.trunk is not None)
         self.scorers = nn.ModuleList(Scorer(member, table) for member in self.members)
         self.photographs = _GalleryScorer(gallery, table) if gallery else None
-        self.fusion = _fusion(learned, table, counts, self.is_trained)
+        self.fusion = _fusion(learned, table, counts, trained_on)
         self.seen_columns = nn.Buffer(torch.tensor(self.is_seen), persistent=False)
         self.centroids = nn.Buffer(learned.centroids)
         self.to(hardware.device).eval()
@@ -114,6 +116,8 @@ class Classifier(nn.Module):
 
     def feature_maps(self, inputs: Sequence[Tensor]) -> list[Tensor]:
         "Each member's maps (B, H, W, C), from each member's input."
+        if self.use.endswith("names"):
+            self.trunks[-1].to(self.hardware.device)  # runs on other devices share that model
         pairs = zip(self.members, inputs, strict=True)
         return self.tail_maps([run_trunk(member.encoder.trunk, x, self.hardware) for member, x in pairs])
 

@@ -116,7 +116,7 @@ def editor(run: Run, picker: Picker) -> Any:
     controls = [picker.menu, picker.upload, widgets.HBox([name, attribute]), widgets.HBox([level, reset])]
     return panel(controls, lambda: views.edit_view(run, picker.encoded(), table), also=(edits,))
 
-# %% ../nbs/guides/explorer.ipynb #88466b9e
+# %% ../nbs/guides/explorer.ipynb #8539fc10
 def _test_tabs(run: Run, result: views.Outcome) -> dict[str, Any]:
     low, high = np.quantile(np.r_[result.choice.margin, result.gamma], [0, 1])
     gamma = widgets.FloatSlider(
@@ -147,6 +147,6 @@ def explore(run: Run, data: Source | None = None) -> Any:
         ),
         "Edit": editor(run, picker),
     }
-    if dataset is not None and len(dataset.test):
+    if dataset is not None and len(dataset.test) and "added" not in run.config:
         tabs |= _test_tabs(run, views.outcome(run, dataset))
     return widgets.Tab(list(tabs.values()), titles=list(tabs))

@@ -42,7 +42,7 @@ def plain_weights(sources: Sequence[str], weights: Sequence[float]) -> Array:
     table[..., :-2] = (hypotheses(sources) * weights)[:, None]
     return table
 
-# %% ../nbs/internals/fusion.ipynb #4b541ebe
+# %% ../nbs/internals/fusion.ipynb #ed79ead2
 def centred_evidence(scores: Tensor, is_trained: Tensor) -> Tensor:
     "The evidence (B, classes, members + 2), from the `scores` (B, classes, members + 1)."
     mean = (scores * is_trained[:, None]).sum(1, keepdim=True) / is_trained.sum().clamp(min=1)
@@ -52,13 +52,13 @@ def centred_evidence(scores: Tensor, is_trained: Tensor) -> Tensor:
 class Fusion(nn.Module):
     "One score for each of a list of classes, from the members' scores and the mean photograph's."
 
-    def __init__(self, table: Array, priors: Array, counts: Array, is_trained: Array, temperature: float) -> None:
+    def __init__(self, table: Array, priors: Array, counts: Array, trained_on: Array, temperature: float) -> None:
         super().__init__()
         possible = priors.any(1)
-        weights = np.einsum("ck,hke->hce", case_shares(counts, is_trained), table[possible])
+        weights = np.einsum("ck,hke->hce", case_shares(counts, trained_on), table[possible])
         self.weights = nn.Buffer(torch.tensor(weights).float(), persistent=False)
         self.log_priors = nn.Buffer(torch.tensor(priors[possible]).float().log()[:, None], persistent=False)
-        self.is_trained = nn.Buffer(torch.tensor(is_trained), persistent=False)
+        self.is_trained = nn.Buffer(torch.tensor(trained_on > 0), persistent=False)
         self.temperature = temperature
 
     def joint(self, evidence: Tensor) -> Tensor:

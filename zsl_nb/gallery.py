@@ -31,7 +31,7 @@ def mean_scores(rows: Tensor, means: Tensor) -> Tensor:
     "The scaled cosine (N, classes) of whitened `rows` with whitened `means`."
     return SCORE_SCALE * dot(F.normalize(rows, dim=1), F.normalize(means, dim=1))
 
-# %% ../nbs/19_a_few_photographs.ipynb #3b636ecf
+# %% ../nbs/19_a_few_photographs.ipynb #531ce550
 @dataclass(frozen=True, eq=False)
 class Gallery:
     "The mean photograph of each class that has any, in a whitened space."
@@ -41,6 +41,7 @@ class Gallery:
     names: list[str]
     means: Tensor  # (len(names), C)
     counts: Tensor  # (len(names),)
+    trained_on: Tensor  # (len(names),): how many of those photographs the members were fitted to
 
     @classmethod
     def fit(cls, pooled: Sequence[Tensor], labels: Tensor, names: list[str]) -> Self:
@@ -48,34 +49,38 @@ class Gallery:
         counts, means, within = moments(x, labels)
         whiten = whitening(shrunk(within.double(), usual_shrinkage(*x.shape))).float()
         centre = means.mean(0)
-        return cls(centre, whiten, names, (means - centre) @ whiten, counts)
+        return cls(centre, whiten, names, (means - centre) @ whiten, counts, counts)
 
     def whitened(self, pooled: Sequence[Tensor]) -> Tensor:
         return (side_by_side(pooled) - self.centre) @ self.whiten
 
-    def of(self, classes: Sequence[str]) -> tuple[Tensor, Tensor]:
-        "The means and counts of these `classes`. Both are zero for a class without photographs."
+    def of(self, classes: Sequence[str]) -> tuple[Tensor, Tensor, Tensor]:
+        "The `means`, `counts` and `trained_on` of these `classes`. All are zero for a class without photographs."
         rows = torch.tensor(pd.Index(self.names).get_indexer(pd.Index(classes)))  # -1, the padding, if absent
-        return F.pad(self.means, (0, 0, 0, 1))[rows], F.pad(self.counts, (0, 1))[rows]
+        return (
+            F.pad(self.means, (0, 0, 0, 1))[rows],
+            F.pad(self.counts, (0, 1))[rows],
+            F.pad(self.trained_on, (0, 1))[rows],
+        )
 
     def with_photographs(self, pooled: Sequence[Tensor], classes: Sequence[str]) -> Self:
         "The gallery with more photographs, each of one of the `classes`."
         names = list(dict.fromkeys([*self.names, *classes]))
-        means, counts = self.of(names)
+        means, counts, trained_on = self.of(names)
         labels = torch.tensor(pd.Index(names).get_indexer(pd.Index(classes)))
         sums = (counts[:, None] * means).index_add(0, labels, self.whitened(pooled))
         counts = counts + torch.bincount(labels, minlength=len(names))
-        return replace(self, names=names, means=sums / counts[:, None], counts=counts)
+        return replace(self, names=names, means=sums / counts[:, None], counts=counts, trained_on=trained_on)
 
-# %% ../nbs/19_a_few_photographs.ipynb #8568ff9c
+# %% ../nbs/19_a_few_photographs.ipynb #307531d2
 SHOTS = 0, 1, 3, 9
 ENOUGH = 10  # photographs, or half the usual number if that is fewer
 
 
-def case_shares(counts: Array, is_trained: Array) -> Array:
+def case_shares(counts: Array, trained_on: Array) -> Array:
     "How far each class is in each case (classes, 5): so many `SHOTS`, and last, trained on enough photographs."
     position = np.interp(counts, SHOTS, range(len(SHOTS)))
     by_shots = np.maximum(0, 1 - np.abs(position[:, None] - np.arange(len(SHOTS))))
-    enough = min(ENOUGH, float(np.median(counts[is_trained])) / 2) if is_trained.any() else ENOUGH
-    trained = is_trained * np.minimum(1, counts / enough)
+    enough = min(ENOUGH, float(np.median(trained_on[trained_on > 0])) / 2) if trained_on.any() else ENOUGH
+    trained = np.minimum(1, trained_on / enough)
     return np.column_stack([by_shots * (1 - trained[:, None]), trained])

@@ -14,9 +14,17 @@ from typing import Any
 
 from tqdm.auto import tqdm
 
-# %% ../nbs/internals/messages.ipynb #dc6a83ee
+# %% ../nbs/internals/messages.ipynb #559f7c14
 class ZslError(ValueError):
-    "A mistake in what the user gave or asked for."
+    """A mistake in what the user gave or asked for. Its message names the cause and the fix.
+
+    It is a `ValueError`, and the command line prints it and exits with status 2:
+
+        try:
+            zsl.load("no such folder")
+        except zsl.ZslError as error:
+            print(error)
+    """
 
 # %% ../nbs/internals/messages.ipynb #b17dbe39
 def listing(items: Sequence[object], limit: int = 12, separator: str = ", ") -> str:

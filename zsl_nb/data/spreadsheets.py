@@ -128,7 +128,7 @@ def _class_names(cells: Cells) -> dict[str, int]:
         rows[key] = name, row
     return dict(rows.values())
 
-# %% ../../nbs/internals/table_reader.ipynb #33c248b6
+# %% ../../nbs/internals/table_reader.ipynb #9597c55c
 _TEXT_HEADER = re.compile(
     r"((field|general|other|extra|additional) )?(notes?|comments?|remarks?|description|references?|sources?|url|link)"
     r"|((latin|scientific|common|english|species|file)[\W_]?)?name|latin|authors?|observer"
@@ -144,6 +144,8 @@ def _is_description(header: str) -> bool:
 def _role(cells: Cells) -> Column:
     "What a column other than the classes' holds."
     distinct = cells.unique().tolist()
+    if _is_description(str(cells.name)):
+        return Column("text")
     if _is_identifier(cells) or distinct == [""]:
         return Column("ignored")
     if is_plain(distinct):
@@ -341,7 +343,13 @@ def conform(new: Sheet, training: Sheet) -> Sheet:
     _check_values(new, training)
     return new
 
-# %% ../../nbs/internals/table_reader.ipynb #3cf78dd3
+# %% ../../nbs/internals/table_reader.ipynb #cdd268e2
+def _holds_only_names(cells: pd.DataFrame, attributes: list[str]) -> bool:
+    "Whether a table has a column of names, and at most descriptions beside it."
+    others = [name for name in cells.columns if not _is_description(name)]
+    return not attributes or (len(others) == 1 and others[0] not in attributes)
+
+
 def parse(grid: Grid, reading: Reading, points_usual: bool = True, folders: Collection[str] = ()) -> Sheet:
     "Interpret a grid. `points_usual` says that its format has decimal points, so `1.234` needs no other evidence."
     cells = find_table(grid)
@@ -358,7 +366,7 @@ def parse(grid: Grid, reading: Reading, points_usual: bool = True, folders: Coll
         return sheet
     cells.columns = pd.Index(respelled(cells.columns, training.roles()))
     needed = [name for name, role in training.roles().items() if role.kind in ("number", "words")]
-    only_names = reading.names_suffice and cells.columns.intersection(needed).empty
+    only_names = reading.names_suffice and _holds_only_names(cells, needed)
     if not only_names:
         _require_columns(cells, needed)
     sheet = _values(cells, _roles_like(cells, training, folders), points_usual, training)

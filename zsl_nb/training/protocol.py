@@ -112,7 +112,7 @@ def calibrate_plan(plan: Plan, members: Sequence[tuple[Recipe, Inputs]], trainin
     data = plan.data.without_test()
     return calibrate(members, data, training, protocol.folds, protocol.gamma, plan.rivals, protocol.photographs)
 
-# %% ../../nbs/internals/protocol.ipynb #5463e0eb
+# %% ../../nbs/internals/protocol.ipynb #53e31c15
 def learn(plan: Plan, training: Training) -> tuple[Classifier, Choices, History]:
     "Calibrate, then fit the final members to all the training images."
     prepared = prepare_members(plan)
@@ -135,11 +135,12 @@ def learn(plan: Plan, training: Training) -> tuple[Classifier, Choices, History]
     centroids = class_centroids(pooled, anchors[0].labels)
     names = list(data.table.index[data.is_seen])
     gallery = Gallery.fit(pooled, anchors[0].labels, names)
-    gallery = replace(gallery, counts=examples.labels.bincount().float())  # the anchors stand for all
+    counts = examples.labels.bincount().float()
+    gallery = replace(gallery, counts=counts, trained_on=counts)  # the anchors stand for all
     learned = Learned(members, names, choices.calibration, centroids, choices.weights, gallery)
     return Classifier(learned, data.table, plan.hardware), choices, history
 
-# %% ../../nbs/internals/protocol.ipynb #9b1e9dc0
+# %% ../../nbs/internals/protocol.ipynb #be40e9f8
 PREDICTION_COLUMNS = ["image", "split", "label", "predicted", "predicted_unseen"]
 
 
@@ -159,9 +160,12 @@ def prediction_table(data: Dataset, images: Array, scores: Array, is_seen: Array
 def score_test(classifier: Classifier, data: Dataset, images: Array) -> tuple[dict[str, Any], pd.DataFrame]:
     "The figures and the predictions for some test `images` of `data`, whose table must be the classifier's."
     scores = score_images(classifier, data, images)
-    figures = assess(scores, data.labels[images], classifier.is_seen, classifier.calibration)
+    gamma = classifier.calibration.gamma
+    # A class that only gained photographs later counts towards U, and carries the handicap as it does in use.
+    scores -= np.float32(gamma) * (classifier.is_seen & ~classifier.is_trained)
+    figures = assess(scores, data.labels[images], classifier.is_trained, classifier.calibration)
     figures = {"split": "test", **figures, "classes": len(data.table), "use": classifier.use}
-    return figures, prediction_table(data, images, scores, classifier.is_seen, classifier.calibration.gamma)
+    return figures, prediction_table(data, images, scores, classifier.is_trained, gamma)
 
 # %% ../../nbs/internals/protocol.ipynb #a2bd38d6
 def _with_chosen(config: dict[str, Any], classifier: Classifier) -> dict[str, Any]:
@@ -235,29 +239,33 @@ def validate(data: Source, device: str | None = None, **settings: Any) -> dict[s
         choices = calibrate_plan(plan, prepare_members(plan), plan.training())
     return {"split": "validation", **choices.figures, "use": plan.settings.protocol.use, "epochs": choices.epochs[0]}
 
-# %% ../../nbs/internals/protocol.ipynb #3971d17c
+# %% ../../nbs/internals/protocol.ipynb #dca246b8
 def evaluate_run(run: Trained, data: Dataset) -> dict[str, Any]:
     "The figures of `run` on the test set of `data`."
     if not len(data.test):
         raise ZslError(f"{data.name} has no test set. List some classes in unseen.txt, or see the run's metrics.json.")
     classifier = run.classifier
     classifier.members[0].encoder.inputs(data, classifier.hardware)  # refuses the wrong kind of data, or missing images
-    is_own_data = fingerprint(data) == run.config["data_hash"]
+    data_hash = fingerprint(data)
+    is_own_data = data_hash == run.config["data_hash"]
     if not is_own_data:
-        rows = conform(Sheet(data.table, data.columns), Sheet(classifier.table, run.columns)).table
-        classifier = classifier.with_rows(rows, data.descriptions)
+        if data_hash != run.config.get("data_hash_at_training"):  # whose rows the run has, or has since corrected
+            rows = conform(Sheet(data.table, data.columns), Sheet(classifier.table, run.columns)).table
+            classifier = classifier.with_rows(rows, data.descriptions)
         places = classifier.table.index.map(name_key).get_indexer(data.table.index.map(name_key))
-        data = replace(data, table=classifier.table, labels=places[data.labels], folds=())
+        data = replace(
+            data, table=classifier.table.fillna(0), labels=places[data.labels], folds=()
+        )  # only its index is read
     say(f"Ranking among {len(data.table):,} classes: all that the run knows, and any that the data adds")
-    known = data.table.index[np.intersect1d(data.labels[data.test_unseen], np.flatnonzero(classifier.is_seen))]
+    known = data.table.index[np.intersect1d(data.labels[data.test_unseen], np.flatnonzero(classifier.is_trained))]
     if len(known):
-        raise ZslError(f"This run has photographs of classes that the data tests as unseen: {listing(list(known))}.")
+        raise ZslError(f"This run trained on classes that the data tests as unseen: {listing(list(known))}.")
     images = data.test
     if not is_own_data:
         images = images[[image_digest(data, index) not in run.training_images for index in images]]
         if len(images) < len(data.test):
             say(f"Left out {len(data.test) - len(images):,} test images that this run trained on")
-    if len(set(classifier.is_seen[data.labels[images]])) < 2:
+    if len(set(classifier.is_trained[data.labels[images]])) < 2:
         raise ZslError("The test set needs new images of classes that this run saw, and of classes that it didn't.")
     with memory_advice():
         return score_test(classifier, data, images)[0]

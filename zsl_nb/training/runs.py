@@ -124,7 +124,7 @@ def verify(folder: Path, saved: Mapping[str, Any]) -> None:
                 raise ZslError(f"{fault} Restore it from a copy, or train into a new folder.")
             say(f"Note: {fault}")
 
-# %% ../../nbs/internals/run_folders.ipynb #1220fc7f
+# %% ../../nbs/internals/run_folders.ipynb #f94fbd0e
 def is_finished(folder: Path, config: Mapping[str, Any]) -> bool:
     "Whether `folder` holds the finished run that `config` describes. Refuses a folder that holds anything else."
     if folder.exists() and not folder.is_dir():
@@ -147,7 +147,7 @@ def is_finished(folder: Path, config: Mapping[str, Any]) -> bool:
     differences = [f"{name} is {theirs[name]} there and {value} here" for name, value in changed.items()]
     if saved["data_hash"] != config["data_hash"]:
         differences.append(f"its data ({saved['data']}) had other images, attributes or splits")
-    if saved["descriptions"] != config["descriptions"] and not differences:
+    if saved.get("descriptions", {}) != config["descriptions"] and not differences:
         differences.append("its classes had other descriptions")
     if saved["backbone_hash"] != config["backbone_hash"] and not differences:
         differences.append("the backbone's weights have changed")
@@ -193,7 +193,10 @@ class Trained:
         units = self.config["column_units"]
         return {name: Column(kind, units.get(name, "")) for name, kind in self.config["column_kinds"].items()}
 
-# %% ../../nbs/internals/run_folders.ipynb #912a29b6
+# %% ../../nbs/internals/run_folders.ipynb #6b6b6e9b
+_GALLERY = "centre", "whiten", "means", "counts", "trained_on"
+
+
 def _transform_numbers(transform: Any, table: pd.DataFrame) -> dict[str, Any]:
     if transform.source == "names":
         kind = np.frombuffer(transform.kind.encode(), np.uint8)
@@ -219,7 +222,7 @@ def _model_tensors(run: Trained) -> dict[str, Tensor]:
     }
     if gallery := learned.gallery:
         numbers["gallery.classes"] = classifier.table.index.get_indexer(pd.Index(gallery.names))
-        numbers |= {f"gallery.{name}": getattr(gallery, name) for name in ("centre", "whiten", "means", "counts")}
+        numbers |= {f"gallery.{name}": getattr(gallery, name) for name in _GALLERY}
     for number, member in enumerate(classifier.members):
         numbers |= {f"{name}.{number}": x for name, x in _transform_numbers(member.transform, classifier.table).items()}
     tensors = {name: torch.tensor(np.asarray(value)) for name, value in numbers.items() if value is not None}

@@ -102,7 +102,7 @@ class Settings:
             recipes.append(Recipe(NameMatch, NoOptions(), self.names.encoder(), transform))
         return recipes
 
-# %% ../../nbs/internals/settings.ipynb #6fa61452
+# %% ../../nbs/internals/settings.ipynb #a52e09ab
 METHODS: dict[str, type[Method]] = {}
 PRESETS: dict[str, Presets] = {}
 
@@ -113,7 +113,7 @@ def register(name: str, kind: type[Method], **defaults: Any) -> None:
     - `kind`: a subclass of `Method`. It keeps the presets of its parent, unless it has its own.
     - `**defaults`: settings that replace those of its `quick` preset.
 
-    To open a run of this method in another process, register it there too.
+    Returns nothing. To open a run of this method in another process, register it there too.
 
         zsl.register("lookout", Lookout, epochs=5)
     """
