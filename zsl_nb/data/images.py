@@ -190,7 +190,7 @@ def require_readable(paths: Sequence[Path]) -> None:
     if faults:
         raise ZslError(f"Replace or remove {len(faults)} unreadable images:\n  " + listing(faults, 50, "\n  "))
 
-# %% ../../nbs/internals/images.ipynb #4cadcc4d
+# %% ../../nbs/internals/images.ipynb #346ec60b
 View: TypeAlias = Literal["plain", "shift", "zoom"]
 MIN_AREA = 0.5  # of a zoom; a smaller window often misses the part that an attribute describes
 MAX_STRETCH = 4 / 3  # the usual limit of a random resized crop
@@ -198,6 +198,8 @@ MAX_STRETCH = 4 / 3  # the usual limit of a random resized crop
 
 def view(image: Image.Image, size: int, kind: View = "plain", crop: float = 1.0, seed: Sequence[int] = (0,)) -> Array:
     "One view of `image`, as bytes of shape (size, size, 3)."
+    if not 0 < crop <= 1:
+        raise ZslError(f"crop is a share of the image's side, above 0 and at most 1, not {crop}.")
     width = crop
     height = crop
     x = 0.5
