@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['new_photographs', 'with_photographs', 'add']
 
-# %% ../nbs/internals/adding.ipynb #d7614d55
+# %% ../nbs/internals/adding.ipynb #6bf6f515
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 
 import pandas as pd
@@ -19,7 +20,7 @@ from .data.own import class_folders
 from .features.backbone import average
 from .files import digest
 from .members import class_centroids
-from .messages import ZslError, listing, progress, say, unknown
+from .messages import ZslError, listing, progress, say
 from .predict import NewRows, Predictor
 from .training.runs import FORMAT, Trained, claimed, is_finished, read_metrics, save_run
 
@@ -49,13 +50,15 @@ def new_photographs(folder: Path, known: frozenset[str]) -> dict[str, tuple[Path
         say(f"Note: {len(paths) - len(new):,} photographs are copies, or are already in the run, so unused.")
     return new
 
-# %% ../nbs/internals/adding.ipynb #ae0bed46
+# %% ../nbs/internals/adding.ipynb #07fb4043
 def _with_blank_rows(classifier: Classifier, names: list[str]) -> Classifier:
     table = classifier.table
     new = list({name_key(name): name for name in respelled(names, table.index) if name not in table.index}.values())
     if not new:
         return classifier
-    say(f"Note: new classes without a row: {listing(new, 5)}. {unknown('class', new[0], table.index)}")
+    near = [match for name in new[:5] for match in get_close_matches(name, list(table.index), 1, cutoff=0.85)]
+    hint = f" If you meant {listing(near)}, rename the folder and add it again." if near else ""
+    say(f"Note: these classes are new, and have no row: {listing(new, 5)}.{hint}")
     return classifier.with_rows(table[:0].reindex(new))
 
 
