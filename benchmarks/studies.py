@@ -20,7 +20,10 @@ TUNED = RESNET50 | {"tune": 9, "tail_lr": 3e-5}
 PAGZSL = {"sampler": "random", "lr": 1e-3, "jitter": 1, "dropout": 0}
 HDAFL = {"optimizer": "adam", "lr": 5e-4, "weight_decay": 0, "jitter": 0.4, "dropout": 0}
 NEAREST = [
-    *[Variant(method, "frozen", RESNET50 | {"preset": "quick", "grid": 1}) for method in ("eszsl", "closed-form")],
+    *[
+        Variant(method, "frozen", RESNET50 | {"preset": "quick", "grid": 1, "photographs": False})
+        for method in ("eszsl", "closed-form")
+    ],
     Variant("pa-gzsl", "frozen", FROZEN_CLASSIFIERS["pa-gzsl"] | PAGZSL | {"tune": 0, "pretrain_epochs": 0}),
     Variant("hdafl", "frozen", FROZEN_CLASSIFIERS["hdafl"] | HDAFL | {"tune": 0}),
     Variant("pa-gzsl", "tuned", TUNED | PAGZSL | {"reg": 1, "ema": 0.995}),
